@@ -1,0 +1,48 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const TEMPORAL = ['@temporalio/*'];
+const SQL = ['mysql2', 'mysql2/*'];
+const folders = (...names) => names.map((name) => `**/${name}/*`);
+
+/** What each folder may not import. Types may cross where `types` is set, since they leave no code behind. */
+const BOUNDARIES = {
+  nuget: {
+    banned: [...TEMPORAL, ...SQL, ...folders('store', 'license', 'frontier', 'activities', 'workflows', 'cli')],
+  },
+  manifest: { banned: [...TEMPORAL, ...SQL, ...folders('store', 'frontier', 'activities', 'workflows', 'cli')] },
+  license: { banned: [...TEMPORAL, ...SQL, ...folders('store', 'activities', 'workflows', 'cli', 'server')] },
+  frontier: { banned: [...TEMPORAL, ...SQL, ...folders('activities', 'workflows', 'cli', 'server')] },
+  store: { banned: [...TEMPORAL, 'undici', ...folders('activities', 'workflows', 'cli', 'server', 'local')] },
+  activities: { banned: [...SQL, ...folders('cli', 'server', 'local')] },
+  server: { banned: [...TEMPORAL, ...SQL, ...folders('activities', 'cli', 'local')] },
+  local: { banned: folders('activities', 'workflows', 'cli', 'server') },
+  cli: { banned: SQL },
+  workflows: { banned: ['node:*', '../**', '@temporalio/client', '@temporalio/worker', ...SQL], types: true },
+};
+
+export default defineConfig(
+  { ignores: ['dist', 'test/fixtures'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  {
+    files: ['src/**/*.ts'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  Object.entries(BOUNDARIES).map(([folder, { banned, types = false }]) => ({
+    files: [`src/${folder}/**/*.ts`],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        { patterns: [{ group: banned, allowTypeImports: types, message: 'See "Folders" in docs/architecture.md.' }] },
+      ],
+    },
+  })),
+);

@@ -1,0 +1,5 @@
+import { PackageURL } from 'packageurl-js';
+
+export function purlOf(id: string, version: string): string {
+  return new PackageURL('nuget', undefined, id, version).toString();
+}
