@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process';
+import { resolve } from 'node:path';
+import { promisify } from 'node:util';
+import which from 'which';
+import { ExplainedError, messageOf } from '../errors.js';
+import type { Log } from '../log.js';
+import { cachedProgram, findInstaller, installPrograms } from './conda.js';
+import type { ServiceName } from './home.js';
+import { mysqlObjection } from './mysql-version.js';
+
+const PROGRAMS = {
+  mysql: { file: 'mysqld', product: 'MySQL 8.4', setting: 'DATABASE_URL' },
+  temporal: { file: 'temporal', product: 'the Temporal CLI', setting: 'TEMPORAL_ADDRESS' },
+} as const;
+
+/** The paths of both programs, installing them if need be. */
+export async function findPrograms(log: Log): Promise<{ mysqld: string; temporal: string }> {
+  return { mysqld: await findProgram('mysql', log), temporal: await findProgram('temporal', log) };
+}
+
+/** A service's program: from PATH, else from the cache folder, into which it is installed once. */
+export async function findProgram(service: ServiceName, log: Log): Promise<string> {
+  const { file, product, setting } = PROGRAMS[service];
+  const unusable: string[] = [];
+  for (const path of (await which(file, { all: true, nothrow: true })) ?? []) {
+    const objection = service === 'mysql' ? await objectionTo(path) : null;
+    if (!objection) return resolve(path);
+    unusable.push(`${path} ${objection}`);
+  }
+
+  const problem = unusable[0] ?? `${file} is not on PATH`;
+  let program = cachedProgram(file);
+  if (!program) {
+    const installer = await findInstaller();
+    if (!installer) {
+      throw new ExplainedError(
+        `${problem}, and there is no micromamba, mamba or conda to install ${product} with. ` +
+          `Install micromamba (https://mamba.readthedocs.io) and run this again, or put ${product} on PATH, ` +
+          `or set ${setting} to a server of your own, or run \`docker compose up\` in a checkout of nuget-crawler.`,
+      );
+    }
+    program = await installPrograms(installer, file, log);
+  }
+  if (unusable.length > 0) log.warn(`${problem}. Using ${program} instead.`);
+  return program;
+}
+
+async function objectionTo(mysqld: string): Promise<string | null> {
+  try {
+    const { stdout } = await promisify(execFile)(mysqld, ['--no-defaults', '--version'], { timeout: 30_000 });
+    return mysqlObjection(stdout);
+  } catch (error) {
+    return `does not run (${messageOf(error).trim().split('\n').at(-1)})`;
+  }
+}

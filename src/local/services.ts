@@ -1,0 +1,78 @@
+import { chmod, mkdir, realpath } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { ExplainedError, messageOf } from '../errors.js';
+import type { Log } from '../log.js';
+import { logFile, PRIVATE_FOLDER, runFolder, SERVICE_NAMES } from './home.js';
+import { Lease } from './lease.js';
+import { findProgram } from './programs.js';
+import { onMessage, send, type Endpoints, type Programs, type Reply, type RunningServices } from './protocol.js';
+import { connectToSupervisor } from './socket.js';
+
+export type { RunningServices };
+
+export interface ServiceRequest {
+  home: string;
+  mysql: boolean;
+  temporal: boolean;
+  log: Log;
+}
+
+export interface ServiceLease extends Endpoints {
+  /** With `wait`, and when this was the last lease, resolves once the services have stopped. */
+  release(options?: { wait?: boolean }): Promise<void>;
+}
+
+/** Starts the services asked for, or joins those already running, and keeps them up until released or exit. */
+export async function acquireServices(request: ServiceRequest): Promise<ServiceLease> {
+  const wanted = SERVICE_NAMES.filter((name) => request[name]);
+  if (wanted.length === 0) {
+    return { databaseUrl: null, temporalAddress: null, temporalUiUrl: null, release: () => Promise.resolve() };
+  }
+  if (process.platform === 'win32') {
+    throw new ExplainedError(
+      'The embedded services do not run on Windows. Use WSL or Docker Compose, or set DATABASE_URL and TEMPORAL_ADDRESS.',
+    );
+  }
+
+  const home = await prepareHome(request.home);
+  const inUse = (await askStatus(home))?.programs;
+  const programs: Programs = {};
+  for (const name of wanted) programs[name] = inUse?.[name] ?? (await findProgram(name, request.log));
+
+  const lease = new Lease(home, programs, request.log);
+  return { ...(await lease.acquire()), release: (options) => lease.release(options) };
+}
+
+/** What runs under this home now. Starts nothing, and keeps nothing up. */
+export async function runningServices(home: string): Promise<RunningServices | null> {
+  return (await askStatus(resolve(home)))?.running ?? null;
+}
+
+/** Returns the real path, by which this home's processes are recognised however it was spelt. */
+async function prepareHome(home: string): Promise<string> {
+  try {
+    for (const folder of [runFolder(home), dirname(logFile(home, 'supervisor'))]) {
+      await mkdir(folder, PRIVATE_FOLDER);
+      await chmod(folder, PRIVATE_FOLDER.mode);
+    }
+    return await realpath(home);
+  } catch (error) {
+    throw new ExplainedError(
+      `Cannot use ${home} as the home folder (${messageOf(error)}). Choose one that you own with --home.`,
+      { cause: error },
+    );
+  }
+}
+
+async function askStatus(home: string): Promise<Extract<Reply, { type: 'status' }> | null> {
+  const socket = await connectToSupervisor(home);
+  if (!socket) return null;
+  return new Promise((resolve) => {
+    onMessage<Reply>(socket, (reply) => {
+      if (reply.type === 'status') resolve(reply);
+      socket.destroy();
+    });
+    socket.once('close', () => resolve(null));
+    send(socket, { type: 'status' });
+  });
+}

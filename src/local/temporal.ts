@@ -1,0 +1,83 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { Child } from './child.js';
+import { writePrivately } from './files.js';
+import { PRIVATE_FOLDER, serviceFolder } from './home.js';
+import { LOOPBACK } from './ports.js';
+import type { Launch, ServiceKind, Started } from './service-kind.js';
+
+const RETENTION = '168h';
+/** Together these took empty activities from 84 to 380 a second on two cores. */
+const SQLITE_PRAGMAS = ['journal_mode=WAL', 'synchronous=NORMAL'];
+const DYNAMIC_CONFIG = [
+  'matching.numTaskqueueReadPartitions=1',
+  'matching.numTaskqueueWritePartitions=1',
+  'system.enableActivityEagerExecution=true',
+  'frontend.enableServerVersionCheck=false',
+];
+
+export const temporal: ServiceKind = {
+  name: 'temporal',
+  title: 'Temporal',
+  usualPorts: [7233, 8233],
+  dataOption: '--db-filename',
+  stopGraceMs: 10_000,
+  start,
+};
+
+async function start(launch: Launch): Promise<Started> {
+  const folder = serviceFolder(launch.home, 'temporal');
+  const data = join(folder, 'data');
+  const unfinished = join(folder, 'first-start-unfinished');
+  // The server writes its schema only into a file that does not exist yet, so half a schema has to be removed.
+  const isFirstStart = existsSync(unfinished) || !existsSync(join(data, 'temporal.db'));
+  if (isFirstStart) {
+    writePrivately(unfinished, '');
+    rmSync(data, { recursive: true, force: true });
+    mkdirSync(data, PRIVATE_FOLDER);
+  }
+
+  const [port, uiPort] = launch.ports;
+  const address = `${LOOPBACK}:${port}`;
+  const child = devServer(launch, join(data, 'temporal.db'));
+  try {
+    await child.printed(/^(Temporal )?UI: /);
+    if (isFirstStart) {
+      await setRetention(launch, address);
+      rmSync(unfinished);
+    }
+  } catch (error) {
+    await child.stop(0);
+    throw error;
+  }
+  return { child, endpoints: { temporalAddress: address, temporalUiUrl: `http://${LOOPBACK}:${uiPort}` } };
+}
+
+function devServer({ home, program, signal, ports: [port, uiPort] }: Launch, database: string): Child {
+  const args = [
+    'server',
+    'start-dev',
+    `--db-filename=${database}`,
+    `--ip=${LOOPBACK}`,
+    `--port=${port}`,
+    `--ui-port=${uiPort}`,
+    ...SQLITE_PRAGMAS.map((pragma) => `--sqlite-pragma=${pragma}`),
+    ...DYNAMIC_CONFIG.map((value) => `--dynamic-config-value=${value}`),
+  ];
+  const env = { ...isolatedEnvironment(home), TEMPORAL_VERSION_CHECK_DISABLED: '1' };
+  const errorPattern = /(?<=^Error: |^panic: |level=ERROR msg=).*/;
+  return new Child({ home, service: 'temporal', program, args, env, signal, errorPattern });
+}
+
+async function setRetention({ home, program, signal }: Launch, address: string): Promise<void> {
+  const args = ['operator', 'namespace', 'update', `--address=${address}`, '--namespace=default'];
+  const env = { ...process.env, ...isolatedEnvironment(home) };
+  await promisify(execFile)(program, [...args, `--retention=${RETENTION}`], { env, signal, timeout: 60_000 });
+}
+
+/** The CLI reads profiles under HOME, and the user's may hold TLS settings or the API key of another server. */
+function isolatedEnvironment(home: string): NodeJS.ProcessEnv {
+  return { HOME: serviceFolder(home, 'temporal') };
+}
