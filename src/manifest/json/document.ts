@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { atLine, lineAt, LineError, quote } from '../problem.js';
+import { members, parseStrictJson, toStrictJson, type JsonPath } from './syntax.js';
+
+/** A value in a JSON file. It knows its place there, so that a fault in it can name a line. */
+export interface JsonNode {
+  text: string;
+  path: JsonPath;
+  value: unknown;
+}
+
+export const optionalText = z.string().nullish();
+export const requiredText = z.string().trim().min(1);
+
+export function parseJson(savedText: string): JsonNode {
+  const text = toStrictJson(savedText);
+  return { text, path: [], value: parseStrictJson(text) };
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function child({ text, path, value }: JsonNode, key: string): JsonNode {
+  return { text, path: [...path, key], value: isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined };
+}
+
+/** The elements of the array under `key`, which may be absent. */
+export function elements(parent: JsonNode, key: string): JsonNode[] {
+  const node = child(parent, key);
+  const values = checked(node, z.array(z.unknown()).nullish()) ?? [];
+  return values.map((value, index) => ({ text: node.text, path: [...node.path, index], value }));
+}
+
+/**
+ * The properties of an object, read from the text: JSON.parse keeps only the last of a repeated key, and moves
+ * a key such as the package id `1` to the front.
+ */
+export function properties(node: JsonNode): [string, JsonNode][] {
+  checked(node, z.record(z.string(), z.unknown()));
+  const keys = new Set<string>();
+  for (const { path, offset } of members(node.text)) {
+    const inside = path.length > node.path.length && startsWith(path, node.path);
+    if (!inside && keys.size > 0) break;
+    if (!inside || path.length > node.path.length + 1) continue;
+    const key = String(path.at(-1));
+    if (keys.has(key)) {
+      throw new LineError(lineAt(node.text, offset), `${quote(key)} is listed twice. Generate the file again.`);
+    }
+    keys.add(key);
+  }
+  return [...keys].map((key) => [key, child(node, key)]);
+}
+
+export function checked<T>(node: JsonNode, schema: z.ZodType<T>): T {
+  const result = schema.safeParse(node.value, { reportInput: true });
+  if (result.success) return result.data;
+  const issue = result.error.issues[0];
+  const path = [...node.path, ...(issue?.path ?? [])];
+  const expected = issue?.code === 'invalid_type' ? ` in place of a JSON ${issue.expected}` : '';
+  const fault = issue?.input === undefined ? 'is missing' : `holds ${quote(JSON.stringify(issue.input))}${expected}`;
+  const message = `${quote(path.map(String).join('/'))} ${fault}. Correct it, or generate the file again.`;
+  throw new LineError(lineOf({ ...node, path }), message);
+}
+
+/** Gives the InputErrors of `read` the line of `node`. */
+export function atNode<T>(node: JsonNode, read: () => T): T {
+  return atLine(() => lineOf(node), read);
+}
+
+/** For a value that is missing, the line of its nearest ancestor. */
+export function lineOf({ text, path: wanted }: JsonNode): number {
+  let nearest = 0;
+  for (const { path, offset } of members(text)) {
+    if (!startsWith(wanted, path)) continue;
+    nearest = offset;
+    if (path.length === wanted.length) break;
+  }
+  return lineAt(text, nearest);
+}
+
+function startsWith(path: JsonPath, prefix: JsonPath): boolean {
+  return prefix.every((key, index) => key === path[index]);
+}

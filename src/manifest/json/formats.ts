@@ -1,0 +1,38 @@
+import { unknownFormatError, unresolvedFileError } from '../advice.js';
+import type { ParsedFile } from '../entry.js';
+import { readAssetsFile } from './assets-file.js';
+import { child, isObject, parseJson, type JsonNode } from './document.js';
+import { readListReport } from './list-report.js';
+import { readLockFile } from './lock-file.js';
+import { readCycloneDx, readSpdx2, readSpdx3 } from './sbom.js';
+
+/** GitHub's API puts an SBOM under the first key, and an in-toto attestation under the second. */
+const ENVELOPE_KEYS = ['sbom', 'predicate'];
+
+export function readJson(text: string): ParsedFile {
+  const root = unwrap(parseJson(text));
+  const fields = isObject(root.value) ? root.value : {};
+  const has = (...keys: string[]): boolean => keys.some((key) => key in fields);
+
+  if (has('bomFormat') || (has('specVersion') && has('components'))) {
+    return { format: 'CycloneDX', entries: readCycloneDx(root) };
+  }
+  if (has('spdxVersion', 'SPDXID')) return { format: 'SPDX', entries: readSpdx2(root) };
+  if (has('@graph') && /spdx/i.test(JSON.stringify(fields['@context'] ?? ''))) {
+    return { format: 'SPDX', entries: readSpdx3(root) };
+  }
+  if (has('libraries') && has('targets')) return { format: 'project.assets.json', entries: readAssetsFile(root) };
+  if (has('problems') || Array.isArray(fields.projects)) {
+    return { format: 'dotnet list package', entries: readListReport(root) };
+  }
+  if (has('name', 'lockfileVersion') && has('dependencies', 'packages')) {
+    throw unknownFormatError("another package manager's file");
+  }
+  if (has('frameworks', 'projects', 'solution')) throw unresolvedFileError('a description of a project or solution');
+  if (isObject(fields.dependencies)) return { format: 'packages.lock.json', entries: readLockFile(root) };
+  throw unknownFormatError('JSON of an unknown kind');
+}
+
+function unwrap(root: JsonNode): JsonNode {
+  return ENVELOPE_KEYS.map((key) => child(root, key)).find(({ value }) => isObject(value)) ?? root;
+}

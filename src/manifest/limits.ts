@@ -1,0 +1,12 @@
+export const MAX_FILE_MIB = 128;
+
+/** Levels of JSON or XML. Each nested CycloneDX component takes two. */
+export const MAX_NESTING = 200;
+
+/** Over twice the number of ids on nuget.org. */
+export const MAX_LIST_LINES = 2_000_000;
+
+/** The XML parser needs many times a document's size in memory, and an entry takes about 100 bytes. */
+export const MAX_XML_MIB = 8;
+
+export const MIB = 2 ** 20;

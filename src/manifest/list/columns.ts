@@ -1,0 +1,96 @@
+import { LineError, quote } from '../problem.js';
+import { isInteger, isSurelyVersion, looksLikePackage, looksLikeVersion } from './cells.js';
+import { meaningOf, type Role } from './headers.js';
+import { filledCells, type Row } from './rows.js';
+
+/** Indexes into a row's cells. */
+export interface Columns {
+  id?: number;
+  purl?: number;
+  version?: number;
+  ecosystem?: number;
+}
+
+interface Column {
+  index: number;
+  header: string;
+  /** The cells that hold anything. */
+  values: string[];
+}
+
+const SAMPLE_ROWS = 1000;
+
+export function columnsByHeader(header: Row, rows: Row[]): Columns {
+  const columns = toColumns(rows, header);
+  const only = (candidates: Column[], role: Role): number | undefined => onlyColumn(candidates, role, header, rows);
+  const named = (role: Role, among = columns): number | undefined => only(highestRanked(among, role), role);
+  const unnamed = columns.filter(({ header }) => !meaningOf(header));
+  const [purl, ecosystem] = [named('purl'), named('ecosystem')];
+
+  const versions = unnamed.filter(({ values }) => values.some(isSurelyVersion) && mostly(values, looksLikeVersion));
+  const version = named('version') ?? (purl === undefined ? only(versions, 'version') : undefined);
+  if (purl !== undefined && rows.every(({ cells }) => cells[purl])) return { purl, version, ecosystem };
+
+  // A column named "id" often numbers the rows.
+  const notNumbers = columns.filter(({ values }) => values.length === 0 || !values.every(isInteger));
+  const packages = unnamed.filter(({ values }) => mostly(values, looksLikePackage));
+  const id = named('id', notNumbers) ?? (purl === undefined ? only(packages, 'id') : undefined) ?? named('id');
+  return { id, purl, version, ecosystem };
+}
+
+/** For a list with no header, or one in words that are not known. */
+export function columnsByContent(rows: [Row, ...Row[]]): Columns & { id: number } {
+  const wideRows = rows.filter((row) => filledCells(row).length > 1);
+  const first = wideRows[0];
+  if (!first) return { id: rows[0].cells.findIndex((cell) => cell !== '') };
+
+  // The first row is left out of the vote, since it may be the header.
+  const columns = toColumns(wideRows.length > 1 ? wideRows.slice(1) : wideRows);
+  const packages = columns.filter(({ values }) => mostly(values, looksLikePackage));
+  const id = onlyColumn(packages, 'id', first, rows);
+  if (id === undefined) {
+    const row = quote(filledCells(first).join(', '));
+    throw new LineError(first.line, `no column of ${row} holds package ids. Add a header row that names one "id".`);
+  }
+  const versions = toColumns(rows).filter(({ index, values }) => index !== id && values.some(looksLikeVersion));
+  const besideId = columns[id + 1]?.values.some((value) => /^[[(<>^~]?\d/.test(value)) ? id + 1 : undefined;
+  return { id, version: onlyColumn(versions, 'version', first, rows) ?? besideId };
+}
+
+function toColumns(rows: Row[], header?: Row): Column[] {
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  const columns: Column[] = (header?.cells ?? []).map((name, index) => ({ index, header: name, values: [] }));
+  for (const { cells } of sample) {
+    for (const [index, cell] of cells.entries()) {
+      const column = (columns[index] ??= { index, header: '', values: [] });
+      if (cell) column.values.push(cell);
+    }
+  }
+  return columns;
+}
+
+function highestRanked(columns: Column[], role: Role): Column[] {
+  const named = columns.filter(({ header }) => meaningOf(header)?.role === role);
+  const filled = named.filter(({ values }) => values.length > 0);
+  const candidates = filled.length > 0 ? filled : named;
+  const rankOf = ({ header }: Column): number => meaningOf(header)?.rank ?? 0;
+  const highest = candidates.reduce((rank, column) => Math.max(rank, rankOf(column)), 0);
+  return candidates.filter((column) => rankOf(column) === highest);
+}
+
+/** Several candidates will do only when they say the same in every row. */
+function onlyColumn([first, ...others]: Column[], role: Role, shown: Row, rows: Row[]): number | undefined {
+  if (!first) return undefined;
+  const rival = others.find(({ index }) => rows.some(({ cells }) => cells[index] !== cells[first.index]));
+  if (!rival) return first.index;
+  const label = ({ index, values }: Column): string => `${index + 1} (${quote(shown.cells[index] || values[0] || '')})`;
+  const name = role === 'id' ? 'package id' : role;
+  const fix = first.header
+    ? `Name the right one "${name}", and rename or remove the other.`
+    : `List one package a line, under a header row that names the right column "${name}".`;
+  throw new LineError(shown.line, `columns ${label(first)} and ${label(rival)} could both be the ${name}. ${fix}`);
+}
+
+function mostly(values: string[], test: (value: string) => boolean): boolean {
+  return values.length > 0 && values.filter(test).length * 2 >= values.length;
+}

@@ -1,0 +1,108 @@
+import { CsvError, parse, type Options } from 'csv-parse/sync';
+import { InputError } from '../../errors.js';
+import { MAX_LIST_LINES } from '../limits.js';
+import { tidy } from '../package-ref.js';
+import { lineAt, LineError } from '../problem.js';
+import { namesPackageAndVersionColumns } from './headers.js';
+
+export interface Row {
+  line: number;
+  cells: string[];
+}
+
+/** In order of preference: where both split a row, a comma is likelier than a semicolon to be part of a value. */
+const DELIMITERS = ['\t', ';', ',', '|'];
+const ALIGNMENTS = [/\s{2,}/, /\s+/];
+const SAMPLE_LENGTH = 65_536;
+const MAX_ROW_LENGTH = 1_000_000;
+
+/** How far down the header may be. */
+export const HEADER_SEARCH_ROWS = 50;
+
+const EXCEL_SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*$/im;
+
+/** A row-number header, or a spreadsheet's error value, that would otherwise start a comment. */
+const HASH_THAT_IS_A_CELL = /^(#|#N\/A|#NAME\?|#REF!|#VALUE!)(?=[,;\t|])|^(#N\/A|#NAME\?|#REF!|#VALUE!)$/gm;
+
+/** The rows that hold anything, with tidy cells. Comments, blank rows and ruled lines are left out. */
+export function splitRows(savedText: string): Row[] {
+  if (lineAt(savedText, savedText.length - 1) > MAX_LIST_LINES) {
+    throw new InputError(`the list is over the limit of ${MAX_LIST_LINES.toLocaleString('en')} lines. Split it.`);
+  }
+  const declared = EXCEL_SEPARATOR_LINE.exec(savedText)?.[1];
+  const text = savedText.replace(EXCEL_SEPARATOR_LINE, '').replace(HASH_THAT_IS_A_CELL, '"$&"');
+  const rows = parseRows(text, { delimiter: declared ?? likeliestDelimiter(text) });
+  return splitAlignedColumns(rows);
+}
+
+export function filledCells({ cells }: Row): string[] {
+  return cells.filter((cell) => cell !== '');
+}
+
+function likeliestDelimiter(text: string): string | undefined {
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  const scores = DELIMITERS.map((delimiter) => {
+    // The sample may end inside a quoted cell. Real faults surface when the whole text is parsed.
+    const rows = parseRows(sample, { delimiter, skip_records_with_error: true });
+    if (hasFullHeader(rows)) return Infinity;
+    return rows.filter((row) => row.cells.length > 1).length + rows.filter((row) => filledCells(row).length > 1).length;
+  });
+  return DELIMITERS[scores.indexOf(Math.max(...scores))];
+}
+
+function hasFullHeader(rows: Row[]): boolean {
+  return rows.slice(0, HEADER_SEARCH_ROWS).some(({ cells }) => namesPackageAndVersionColumns(cells));
+}
+
+function parseRows(text: string, options: Options): Row[] {
+  const rows: Row[] = [];
+  let lastLine = 0;
+  const keep = (record: string[], { lines }: { lines: number }): null => {
+    const cells = record.map(tidyCell);
+    const lineBreaks = record.reduce((sum, cell) => sum + lineAt(cell, cell.length) - 1, 0);
+    if (holdsContent(cells)) rows.push({ line: lines - lineBreaks, cells });
+    lastLine = lines;
+    return null;
+  };
+  try {
+    parse(text, {
+      ...options,
+      record_delimiter: '\n',
+      comment: '#',
+      comment_no_infix: true,
+      ltrim: true,
+      relax_column_count: true,
+      relax_quotes: true,
+      max_record_size: MAX_ROW_LENGTH,
+      on_record: keep,
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const fault = error.code === 'CSV_QUOTE_NOT_CLOSED' ? 'a quotation mark is never closed' : error.message;
+    throw new LineError(lastLine + 1, `not valid CSV (${fault}). Correct the row, or save the file again.`);
+  }
+  return rows;
+}
+
+/** Unwraps what keeps a spreadsheet from reading a cell as a number (="1.10", '1.10), and quotes left around it. */
+function tidyCell(cell: string): string {
+  const text = tidy(cell);
+  const quoted = /^=?["'`“‘](.*)["'`”’]$/.exec(text)?.[1];
+  return (quoted ?? text.replace(/^'/, '')).trim();
+}
+
+function holdsContent(cells: string[]): boolean {
+  return !cells[0]?.startsWith('//') && cells.some((cell) => /[^-=+:\s]/.test(cell));
+}
+
+/** A table laid out with spaces, as consoles print it. Only its header tells it from a list with a title. */
+function splitAlignedColumns(rows: Row[]): Row[] {
+  if (rows.some(({ cells }) => cells.length > 1)) return rows;
+  for (const gap of ALIGNMENTS) {
+    const split = ({ line, cells }: Row): Row => ({ line, cells: cells.flatMap((cell) => cell.split(gap)) });
+    const top = rows.slice(0, HEADER_SEARCH_ROWS).map(split);
+    const header = top.find(({ cells }) => namesPackageAndVersionColumns(cells));
+    if (header && header.cells.length === top.at(-1)?.cells.length) return rows.map(split);
+  }
+  return rows;
+}

@@ -1,0 +1,50 @@
+import { InputError } from '../errors.js';
+import { printable } from '../printable.js';
+
+const MAX_QUOTED_LENGTH = 120;
+
+/** A fault at one line of a file. `inFile` adds the file's name, so parsers need not carry it. */
+export class LineError extends InputError {
+  constructor(
+    readonly line: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Gives the InputErrors of `read` a line. A function is called only on failure, for lines that are dear to find. */
+export function atLine<T>(line: number | (() => number), read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof LineError) throw error;
+    throw new LineError(typeof line === 'number' ? line : line(), error.message);
+  }
+}
+
+export async function inFile<T>(path: string, read: () => Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const file = path === '-' ? 'standard input' : path;
+    const place = error instanceof LineError ? `${file}, line ${error.line}` : file;
+    throw new InputError(printable(`${place}: ${error.message}`), { cause: error });
+  }
+}
+
+export function lineAt(text: string, offset: number): number {
+  const lineEnd = /\r\n?|\n/g;
+  let line = 1;
+  while (lineEnd.test(text) && lineEnd.lastIndex <= offset) line++;
+  return line;
+}
+
+export function shorten(value: string, length = MAX_QUOTED_LENGTH): string {
+  return value.length > length ? `${value.slice(0, length).toWellFormed()}...` : value;
+}
+
+export function quote(value: string): string {
+  return `"${printable(shorten(value))}"`;
+}
