@@ -21,7 +21,7 @@ export class PortTakenError extends ExplainedError {
   override name = 'PortTakenError';
 }
 
-const PORT_TAKEN = /address already in use|can't set (ui |frontend |http |metrics )?port/i;
+const PORT_TAKEN = /address already in use/i;
 
 /** A run of a service's program, with its output going to the service's log. */
 export class Child {
@@ -60,6 +60,10 @@ export class Child {
 
   get pid(): number | null {
     return this.#process.pid ?? null;
+  }
+
+  get isRunning(): boolean {
+    return this.#process.exitCode === null && this.#process.signalCode === null;
   }
 
   /** Waits for a line of the child's own. Probing its port instead could reach another home's server. */

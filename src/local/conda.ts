@@ -2,23 +2,19 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import envPaths from 'env-paths';
 import which from 'which';
 import { codeOf, ExplainedError, messageOf } from '../errors.js';
 import type { Log } from '../log.js';
 import { PACKAGE_ROOT } from '../product.js';
+import { cacheFolder } from './cache.js';
 import { withLock } from './lock.js';
 
 const INSTALLERS = ['micromamba', 'mamba', 'conda'];
 const ENVIRONMENT_FILE = fileURLToPath(new URL('environment.yml', PACKAGE_ROOT));
 /** Written last. A conda environment holds its own path, so it cannot be built aside and renamed. */
 const COMPLETE = '.complete';
-
-export function cacheFolder(): string {
-  return resolve(process.env.NUGET_CRAWLER_CACHE?.trim() || envPaths('nuget-crawler', { suffix: '' }).cache);
-}
 
 export function cachedProgram(file: string): string | null {
   const program = join(prefix(), 'bin', file);
@@ -76,7 +72,9 @@ async function install(installer: string, log: Log): Promise<void> {
 async function runInstaller(installer: string, transcript: string): Promise<boolean> {
   const output = await open(transcript, 'w');
   try {
-    const child = spawn(installer, ['env', 'create', '--yes', '--prefix', prefix(), '--file', ENVIRONMENT_FILE], {
+    const child = spawn(installer, ['env', 'create', '--prefix', prefix(), '--file', ENVIRONMENT_FILE], {
+      // Older releases of `conda env create` refuse --yes.
+      env: { ...process.env, CONDA_ALWAYS_YES: 'true', MAMBA_ALWAYS_YES: 'true' },
       stdio: ['ignore', output.fd, output.fd],
     });
     await once(child, 'exit');

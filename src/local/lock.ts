@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
 import { codeOf } from '../errors.js';
 
 interface LockOptions {
@@ -28,6 +27,8 @@ export async function withLock<Result>(
 }
 
 async function tryLock(path: string, stale: number): Promise<(() => Promise<void>) | null> {
+  // Loading it hooks the process's signals and patches `fs`, which a command that takes no lock is spared.
+  const { lock } = await import('proper-lockfile');
   try {
     return await lock(path, { stale, realpath: false });
   } catch (error) {

@@ -1,6 +1,14 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+
 const OLDEST = '8.0.19';
 
-/** Why the server that printed this for `mysqld --version` cannot be used, or null when it can. */
+export async function versionBanner(mysqld: string): Promise<string> {
+  const { stdout } = await promisify(execFile)(mysqld, ['--no-defaults', '--version'], { timeout: 30_000 });
+  return stdout;
+}
+
+/** Why the server that printed this banner cannot be used, or null when it can. */
 export function mysqlObjection(banner: string): string | null {
   // The banner starts with the program's path, which says nothing of what it is.
   const [, version, rest = ''] = /\sVer (\d+\.\d+\.\d+)(.*)/.exec(banner) ?? [];

@@ -1,22 +1,29 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { totalmem } from 'node:os';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Child } from './child.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ConnectionOptions } from 'mysql2/promise';
+import { codeOf, messageOf } from '../errors.js';
+import { appendToLog } from './bounded-log.js';
+import type { Child } from './child.js';
 import { readIfPresent, writePrivately } from './files.js';
-import { serviceFolder } from './home.js';
+import { logFile, serviceFolder } from './home.js';
+import { createDataFolder } from './mysql-data.js';
+import { availableMemory, bufferPoolBytes, redoLogBytes, tableBytesIn } from './mysql-sizes.js';
+import { runMysqld } from './mysqld.js';
 import { LOOPBACK } from './ports.js';
 import type { Launch, ServiceKind, Started } from './service-kind.js';
 
 const USER = 'nuget';
 const DATABASE = 'nuget';
-const MIB = 1024 * 1024;
+const REDO_LOG_CHECK_MS = 2_000;
 
 export const mysql: ServiceKind = {
   name: 'mysql',
   title: 'MySQL',
   usualPorts: [3307],
   dataOption: '--datadir',
+  // A clean stop writes out the whole buffer pool.
   stopGraceMs: 300_000,
   start,
 };
@@ -24,91 +31,89 @@ export const mysql: ServiceKind = {
 async function start(launch: Launch): Promise<Started> {
   const folder = serviceFolder(launch.home, 'mysql');
   const data = join(folder, 'data');
-  if (!existsSync(data)) await initialize(launch, data);
+  if (!existsSync(data)) await createDataFolder(launch, data);
 
-  const password = passwordIn(folder);
-  const setup = join(folder, 'setup.sql');
   const [port] = launch.ports;
+  const password = passwordIn(folder);
+  const databaseUrl = `mysql://${USER}:${password}@${LOOPBACK}:${port}/${DATABASE}`;
+  const pool = bufferPoolBytes(availableMemory());
+  const redoLog = (): number => redoLogBytes(tableBytesIn(join(data, DATABASE)), pool);
+  const setup = join(folder, 'setup.sql');
   writePrivately(setup, accountStatements(password));
+
+  const child = runMysqld(launch, data, [
+    `--init-file=${setup}`,
+    `--bind-address=${LOOPBACK}`,
+    `--port=${port}`,
+    '--socket=',
+    '--loose-mysqlx=OFF',
+    '--skip-name-resolve',
+    '--secure-file-priv=NULL',
+    '--max-connections=500',
+    `--innodb-buffer-pool-size=${pool}`,
+    `--loose-innodb-redo-log-capacity=${redoLog()}`,
+  ]);
   try {
-    const child = mysqld(launch, data, [
-      `--init-file=${setup}`,
-      `--bind-address=${LOOPBACK}`,
-      `--port=${port}`,
-      '--socket=',
-      '--loose-mysqlx=OFF',
-      '--skip-name-resolve',
-      '--secure-file-priv=NULL',
-      '--max-connections=500',
-      `--innodb-buffer-pool-size=${bufferPoolMib()}M`,
-      '--loose-innodb-redo-log-capacity=256M',
-    ]);
-    const databaseUrl = `mysql://${USER}:${password}@${LOOPBACK}:${port}/${DATABASE}`;
-    try {
-      await Promise.all([child.printed(/ready for connections/), import('mysql2/promise')]);
-      await logInOnce(databaseUrl, data);
-    } catch (error) {
-      await child.stop(0);
-      throw error;
-    }
-    return { child, endpoints: { databaseUrl } };
+    // The driver takes 0.2 s to load, which costs nothing while the server is starting.
+    await Promise.all([child.printed(/ready for connections\. Version/), import('mysql2/promise')]);
+    const login = { uri: databaseUrl, serverPublicKey: readFileSync(join(data, 'public_key.pem'), 'utf8') };
+    // Without TLS, an account's first login after a start needs the server's key. After it, the URL alone is enough.
+    await runStatement(login, 'DO 0');
+    void growRedoLog(launch.home, child, login, redoLog);
+  } catch (error) {
+    await child.stop(0);
+    throw error;
   } finally {
     rmSync(setup, { force: true });
   }
-}
-
-/** Without TLS, an account's first login after a start needs the server's key. After it, the URL alone is enough. */
-async function logInOnce(uri: string, data: string): Promise<void> {
-  const { createConnection } = await import('mysql2/promise');
-  const serverPublicKey = readFileSync(join(data, 'public_key.pem'), 'utf8');
-  const connection = await createConnection({ uri, serverPublicKey });
-  await connection.end();
-}
-
-async function initialize(launch: Launch, data: string): Promise<void> {
-  const partial = `${data}.partial`;
-  rmSync(partial, { recursive: true, force: true });
-  await mysqld(launch, partial, ['--initialize-insecure', '--loose-innodb-redo-log-capacity=8M']).succeeded();
-  renameSync(partial, data);
-}
-
-function mysqld({ home, program, signal }: Launch, data: string, options: string[]): Child {
-  const args = [
-    '--no-defaults',
-    `--datadir=${data}`,
-    ...(process.getuid?.() === 0 ? ['--user=root'] : []),
-    '--skip-log-bin',
-    '--performance-schema=OFF',
-    '--loose-auto-generate-certs=OFF',
-    '--character-set-server=utf8mb4',
-    '--collation-server=utf8mb4_0900_ai_ci',
-    ...options,
-  ];
-  return new Child({ home, service: 'mysql', program, args, signal, errorPattern: /(?<=\[ERROR\] ).*/ });
+  return { child, endpoints: { databaseUrl } };
 }
 
 function passwordIn(folder: string): string {
   const file = join(folder, 'password');
   const saved = readIfPresent(file)?.trim();
-  if (saved) return saved;
+  // It goes unescaped into SQL and a URL.
+  if (saved && /^\w+$/.test(saved)) return saved;
   const password = randomBytes(24).toString('hex');
   writePrivately(file, password);
   return password;
 }
 
+/** Runs at every start, before any client is served, so a lost password file costs nothing. */
 function accountStatements(password: string): string {
   const account = `'${USER}'@'${LOOPBACK}'`;
   return [
-    `DROP USER IF EXISTS 'root'@'localhost';`,
-    `CREATE USER IF NOT EXISTS ${account} IDENTIFIED BY '${password}';`,
-    `ALTER USER ${account} IDENTIFIED BY '${password}';`,
-    `GRANT ALL ON *.* TO ${account} WITH GRANT OPTION;`,
-    `CREATE DATABASE IF NOT EXISTS ${DATABASE};`,
-    '',
-  ].join('\n');
+    `DROP USER IF EXISTS 'root'@'localhost';\n`,
+    `CREATE USER IF NOT EXISTS ${account} IDENTIFIED BY '${password}';\n`,
+    `ALTER USER ${account} IDENTIFIED BY '${password}';\n`,
+    `GRANT ALL ON *.* TO ${account} WITH GRANT OPTION;\n`,
+    `CREATE DATABASE IF NOT EXISTS ${DATABASE} CHARACTER SET utf8mb4;\n`,
+  ].join('');
 }
 
-function bufferPoolMib(): number {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return Math.max(128, Math.min(4096, Math.floor(memory / 4 / MIB)));
+/** A backfill starts from empty tables and runs for hours, so the redo log cannot be sized at the start alone. */
+async function growRedoLog(home: string, server: Child, login: ConnectionOptions, size: () => number): Promise<void> {
+  let capacity = size();
+  for (await sleep(REDO_LOG_CHECK_MS); server.isRunning; await sleep(REDO_LOG_CHECK_MS)) {
+    try {
+      const wanted = size();
+      if (wanted <= capacity) continue;
+      await runStatement(login, `SET GLOBAL innodb_redo_log_capacity = ${wanted}`);
+      capacity = wanted;
+    } catch (error) {
+      appendToLog(logFile(home, 'mysql'), `Cannot grow the redo log: ${messageOf(error)}`);
+      // The variable came with MySQL 8.0.30.
+      if (codeOf(error) === 'ER_UNKNOWN_SYSTEM_VARIABLE') return;
+    }
+  }
+}
+
+async function runStatement(login: ConnectionOptions, sql: string): Promise<void> {
+  const { createConnection } = await import('mysql2/promise');
+  const connection = await createConnection(login);
+  try {
+    await connection.query(sql);
+  } finally {
+    await connection.end();
+  }
 }

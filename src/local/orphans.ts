@@ -27,6 +27,7 @@ export async function stopOrphan(home: string, { name, dataOption, stopGraceMs }
     if (Date.now() > deadline) signal(pid, 'SIGKILL');
     await sleep(50);
   }
+  while (isExiting(pid) && Date.now() < deadline) await sleep(10);
 }
 
 function pidFile(home: string, service: ServiceName): string {
@@ -40,8 +41,19 @@ function commandLine(pid: number): string {
     if (error) throw error;
     return stdout;
   }
+  return readProc(pid, 'cmdline').replaceAll('\0', ' ');
+}
+
+/** On Linux a process loses its command line before its last thread has closed its ports and files. */
+function isExiting(pid: number): boolean {
+  const status = readProc(pid, 'status');
+  const isZombie = /^State:\s+Z/m.test(status) && /^Threads:\s+1$/m.test(status);
+  return status !== '' && !isZombie && commandLine(pid) === '';
+}
+
+function readProc(pid: number, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ');
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch (error) {
     if (NOT_VISIBLE.has(codeOf(error))) return '';
     throw error;

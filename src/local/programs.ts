@@ -1,12 +1,10 @@
-import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
-import { promisify } from 'node:util';
 import which from 'which';
 import { ExplainedError, messageOf } from '../errors.js';
 import type { Log } from '../log.js';
 import { cachedProgram, findInstaller, installPrograms } from './conda.js';
 import type { ServiceName } from './home.js';
-import { mysqlObjection } from './mysql-version.js';
+import { mysqlObjection, versionBanner } from './mysql-version.js';
 
 const PROGRAMS = {
   mysql: { file: 'mysqld', product: 'MySQL 8.4', setting: 'DATABASE_URL' },
@@ -47,8 +45,7 @@ export async function findProgram(service: ServiceName, log: Log): Promise<strin
 
 async function objectionTo(mysqld: string): Promise<string | null> {
   try {
-    const { stdout } = await promisify(execFile)(mysqld, ['--no-defaults', '--version'], { timeout: 30_000 });
-    return mysqlObjection(stdout);
+    return mysqlObjection(await versionBanner(mysqld));
   } catch (error) {
     return `does not run (${messageOf(error).trim().split('\n').at(-1)})`;
   }

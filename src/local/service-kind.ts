@@ -7,7 +7,6 @@ export interface Launch {
   program: string;
   ports: number[];
   signal: AbortSignal;
-  warn: (message: string) => void;
 }
 
 export interface Started {

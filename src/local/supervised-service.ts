@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { ExplainedError, messageOf } from '../errors.js';
@@ -13,6 +13,7 @@ const PORT_ATTEMPTS = 5;
 const MAX_RESTART_DELAY_MS = 15_000;
 /** A service that lasted this long is not in a crash loop, so it is restarted at once. */
 const STABLE_MS = 30_000;
+const SLOW_MS = 30_000;
 
 interface Running extends Started {
   program: string;
@@ -66,6 +67,9 @@ export class SupervisedService {
   async #ensureRunning(program: string, signal: AbortSignal): Promise<Running> {
     signal.throwIfAborted();
     if (this.#running) return this.#running;
+    const log = logFile(this.home, this.kind.name);
+    // There is no deadline, because recovering a large database after a crash can rightly take minutes.
+    const slow = setTimeout(() => this.warn(`The embedded ${this.kind.title} is still starting. See ${log}.`), SLOW_MS);
     try {
       const running = await this.#launch(program, signal);
       this.#running = running;
@@ -76,22 +80,25 @@ export class SupervisedService {
       const cause = messageOf(error)
         .replace(/\s+/g, ' ')
         .replace(/[. ]+$/, '');
-      const log = logFile(this.home, this.kind.name);
       throw new ExplainedError(`The embedded ${this.kind.title} did not start: ${cause}. See ${log}.`, {
         cause: error,
       });
+    } finally {
+      clearTimeout(slow);
     }
   }
 
   async #launch(program: string, signal: AbortSignal): Promise<Running> {
-    const { home, kind, warn } = this;
+    const { home, kind } = this;
     await stopOrphan(home, kind);
-    mkdirSync(serviceFolder(home, kind.name), PRIVATE_FOLDER);
+    const folder = serviceFolder(home, kind.name);
+    // Not recursive, which would bring back a home that has just been deleted.
+    if (!existsSync(folder)) mkdirSync(folder, { mode: PRIVATE_FOLDER.mode });
     let ports = this.#promisedPorts ?? (await preferredPorts(home, kind.name, kind.usualPorts));
     for (let attempt = 1; ; attempt++) {
       try {
         rememberPorts(home, kind.name, ports);
-        return { ...(await kind.start({ home, program, ports, signal, warn })), program, ports };
+        return { ...(await kind.start({ home, program, ports, signal })), program, ports };
       } catch (error) {
         if (!(error instanceof PortTakenError) || attempt === PORT_ATTEMPTS) throw error;
         // Another process took a port between our look and the server's bind.

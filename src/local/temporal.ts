@@ -36,14 +36,14 @@ async function start(launch: Launch): Promise<Started> {
   if (isFirstStart) {
     writePrivately(unfinished, '');
     rmSync(data, { recursive: true, force: true });
-    mkdirSync(data, PRIVATE_FOLDER);
+    mkdirSync(data, { mode: PRIVATE_FOLDER.mode });
   }
 
   const [port, uiPort] = launch.ports;
   const address = `${LOOPBACK}:${port}`;
   const child = devServer(launch, join(data, 'temporal.db'));
   try {
-    await child.printed(/^(Temporal )?UI: /);
+    await child.printed(/\bUI:\s+http/);
     if (isFirstStart) {
       await setRetention(launch, address);
       rmSync(unfinished);
@@ -66,7 +66,8 @@ function devServer({ home, program, signal, ports: [port, uiPort] }: Launch, dat
     ...SQLITE_PRAGMAS.map((pragma) => `--sqlite-pragma=${pragma}`),
     ...DYNAMIC_CONFIG.map((value) => `--dynamic-config-value=${value}`),
   ];
-  const env = { ...isolatedEnvironment(home), TEMPORAL_VERSION_CHECK_DISABLED: '1' };
+  // Only newer releases have a news feed in the UI. Older ones would refuse the flag, but ignore the variable.
+  const env = { ...isolatedEnvironment(home), TEMPORAL_DISABLE_NEWS_FETCH: 'true' };
   const errorPattern = /(?<=^Error: |^panic: |level=ERROR msg=).*/;
   return new Child({ home, service: 'temporal', program, args, env, signal, errorPattern });
 }
