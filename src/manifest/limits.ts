@@ -6,6 +6,9 @@ export const MAX_NESTING = 200;
 /** Over twice the number of ids on nuget.org. */
 export const MAX_LIST_LINES = 2_000_000;
 
+/** Characters. Leaves room for a column of release notes, which nuget.org limits to 35,000. */
+export const MAX_ROW_LENGTH = 100_000;
+
 /** The XML parser needs many times a document's size in memory, and an entry takes about 100 bytes. */
 export const MAX_XML_MIB = 8;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { atLine, lineAt, LineError, quote } from '../problem.js';
+import { atLine, lineAt, LineError, quote, shorten } from '../problem.js';
 import { members, parseStrictJson, toStrictJson, type JsonPath } from './syntax.js';
 
 /** A value in a JSON file. It knows its place there, so that a fault in it can name a line. */
@@ -11,6 +11,8 @@ export interface JsonNode {
 
 export const optionalText = z.string().nullish();
 export const requiredText = z.string().trim().min(1);
+
+const objectSchema = z.object({});
 
 export function parseJson(savedText: string): JsonNode {
   const text = toStrictJson(savedText);
@@ -33,23 +35,27 @@ export function elements(parent: JsonNode, key: string): JsonNode[] {
 }
 
 /**
- * The properties of an object, read from the text: JSON.parse keeps only the last of a repeated key, and moves
- * a key such as the package id `1` to the front.
+ * The properties `depth` objects below `node`, read from the text: JSON.parse keeps only the last of a repeated key,
+ * and moves a key such as the package id `1` to the front.
  */
-export function properties(node: JsonNode): [string, JsonNode][] {
-  checked(node, z.record(z.string(), z.unknown()));
-  const keys = new Set<string>();
+export function properties(node: JsonNode, depth = 1): [string, JsonNode][] {
+  checked(node, objectSchema);
+  const found: [string, JsonNode][] = [];
+  const seen = new Set<string>();
   for (const { path, offset } of members(node.text)) {
-    const inside = path.length > node.path.length && startsWith(path, node.path);
-    if (!inside && keys.size > 0) break;
-    if (!inside || path.length > node.path.length + 1) continue;
-    const key = String(path.at(-1));
-    if (keys.has(key)) {
+    const level = path.length - node.path.length;
+    if (level < 1 || level > depth || !startsWith(path, node.path)) continue;
+    const keys = path.slice(node.path.length).map(String);
+    const [key, identity] = [String(path.at(-1)), JSON.stringify(keys)];
+    if (seen.has(identity)) {
       throw new LineError(lineAt(node.text, offset), `${quote(key)} is listed twice. Generate the file again.`);
     }
-    keys.add(key);
+    seen.add(identity);
+    const property = keys.reduce(child, node);
+    if (level < depth) checked(property, objectSchema);
+    else found.push([key, property]);
   }
-  return [...keys].map((key) => [key, child(node, key)]);
+  return found;
 }
 
 export function checked<T>(node: JsonNode, schema: z.ZodType<T>): T {
@@ -58,9 +64,13 @@ export function checked<T>(node: JsonNode, schema: z.ZodType<T>): T {
   const issue = result.error.issues[0];
   const path = [...node.path, ...(issue?.path ?? [])];
   const expected = issue?.code === 'invalid_type' ? ` in place of a JSON ${issue.expected}` : '';
-  const fault = issue?.input === undefined ? 'is missing' : `holds ${quote(JSON.stringify(issue.input))}${expected}`;
+  const fault = issue?.input === undefined ? 'is missing' : `holds ${describe(issue.input)}${expected}`;
   const message = `${quote(path.map(String).join('/'))} ${fault}. Correct it, or generate the file again.`;
   throw new LineError(lineOf({ ...node, path }), message);
+}
+
+function describe(value: unknown): string {
+  return typeof value === 'string' ? quote(value) : shorten(JSON.stringify(value));
 }
 
 /** Gives the InputErrors of `read` the line of `node`. */

@@ -7,9 +7,7 @@ const dependencySchema = z.object({ type: optionalText });
 
 /** packages.lock.json: the packages of every framework and runtime. */
 export function readLockFile(root: JsonNode): Entry[] {
-  return properties(child(root, 'dependencies'))
-    .flatMap(([, target]) => properties(target))
-    .map(([id, dependency]) => readDependency(id, dependency));
+  return properties(child(root, 'dependencies'), 2).map(([id, dependency]) => readDependency(id, dependency));
 }
 
 function readDependency(id: string, node: JsonNode): Entry {

@@ -1,5 +1,6 @@
+import { isPurl } from '../package-ref.js';
 import { LineError, quote } from '../problem.js';
-import { isInteger, isSurelyVersion, looksLikePackage, looksLikeVersion } from './cells.js';
+import { isInteger, isSurelyPackage, isSurelyVersion, looksLikePackage, looksLikeVersion } from './cells.js';
 import { meaningOf, type Role } from './headers.js';
 import { filledCells, type Row } from './rows.js';
 
@@ -29,32 +30,49 @@ export function columnsByHeader(header: Row, rows: Row[]): Columns {
 
   const versions = unnamed.filter(({ values }) => values.some(isSurelyVersion) && mostly(values, looksLikeVersion));
   const version = named('version') ?? (purl === undefined ? only(versions, 'version') : undefined);
-  if (purl !== undefined && rows.every(({ cells }) => cells[purl])) return { purl, version, ecosystem };
+  if (purl !== undefined && rows.every(({ cells }) => isPurl(cells[purl] ?? ''))) return { purl, version, ecosystem };
 
   // A column named "id" often numbers the rows.
   const notNumbers = columns.filter(({ values }) => values.length === 0 || !values.every(isInteger));
   const packages = unnamed.filter(({ values }) => mostly(values, looksLikePackage));
   const id = named('id', notNumbers) ?? (purl === undefined ? only(packages, 'id') : undefined) ?? named('id');
+  if (id === undefined && purl === undefined) throw noIdColumnError(header);
   return { id, purl, version, ecosystem };
 }
 
 /** For a list with no header, or one in words that are not known. */
-export function columnsByContent(rows: [Row, ...Row[]]): Columns & { id: number } {
+export function columnsByContent(rows: Row[]): Columns & { id: number } {
   const wideRows = rows.filter((row) => filledCells(row).length > 1);
   const first = wideRows[0];
-  if (!first) return { id: rows[0].cells.findIndex((cell) => cell !== '') };
+  if (!first) return { id: soleColumn(rows) };
 
   // The first row is left out of the vote, since it may be the header.
   const columns = toColumns(wideRows.length > 1 ? wideRows.slice(1) : wideRows);
+  const whole = toColumns(wideRows);
+  const versions = whole.filter(({ values }) => values.some(looksLikeVersion));
   const packages = columns.filter(({ values }) => mostly(values, looksLikePackage));
-  const id = onlyColumn(packages, 'id', first, rows);
-  if (id === undefined) {
-    const row = quote(filledCells(first).join(', '));
-    throw new LineError(first.line, `no column of ${row} holds package ids. Add a header row that names one "id".`);
-  }
-  const versions = toColumns(rows).filter(({ index, values }) => index !== id && values.some(looksLikeVersion));
-  const besideId = columns[id + 1]?.values.some((value) => /^[[(<>^~]?\d/.test(value)) ? id + 1 : undefined;
-  return { id, version: onlyColumn(versions, 'version', first, rows) ?? besideId };
+
+  // Licenses and remarks can pass for ids, but not for dotted ids that stand just before the version.
+  const dotted = packages.filter(({ index }) => whole[index]?.values.some(isSurelyPackage));
+  const isPlain = dotted.some((column) => versions.some(({ index }) => index === column.index + 1));
+  const id = onlyColumn(isPlain ? dotted : packages, 'id', first, rows);
+  if (id === undefined) throw noIdColumnError(first);
+
+  const others = versions.filter(({ index }) => index !== id);
+  const besideId = whole[id + 1]?.values.some((value) => /^[[(<>^~]?\d/.test(value)) ? id + 1 : undefined;
+  return { id, version: onlyColumn(others, 'version', first, rows) ?? besideId };
+}
+
+function soleColumn(rows: Row[]): number {
+  const [first, second] = rows;
+  // 5.0.0.0 is a real id, but a column of nothing else has lost its ids.
+  if (first && second && rows.every((row) => filledCells(row).every(looksLikeVersion))) throw noIdColumnError(first);
+  return first?.cells.findIndex((cell) => cell !== '') ?? 0;
+}
+
+function noIdColumnError(row: Row): LineError {
+  const cells = quote(filledCells(row).join(', '));
+  return new LineError(row.line, `no column of ${cells} holds package ids. Name one "package id" in a header row.`);
 }
 
 function toColumns(rows: Row[], header?: Row): Column[] {

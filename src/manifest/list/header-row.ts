@@ -1,8 +1,8 @@
 import { isInteger, isSurelyPackage, looksLikePackage, looksLikeVersion } from './cells.js';
-import { namesPackageAndVersionColumns, namesPackageColumn } from './headers.js';
+import { meaningOf, namesPackageAndVersionColumns, namesPackageColumn, namesVersionColumn } from './headers.js';
 import { filledCells, HEADER_SEARCH_ROWS, type Row } from './rows.js';
 
-/** The index of the row that names the package column, or -1. */
+/** The index of the row that names the columns in known words, or -1. */
 export function findHeaderRow(rows: Row[]): number {
   const top = rows.slice(0, HEADER_SEARCH_ROWS);
   const full = top.findIndex(({ cells }) => namesPackageAndVersionColumns(cells));
@@ -13,8 +13,12 @@ export function findHeaderRow(rows: Row[]): number {
   const firstEntry = top.findIndex((row) => isEntry(row, width));
   const lead = firstEntry < 0 ? top : top.slice(0, firstEntry + 1);
   return lead.findLastIndex(
-    (row) => namesPackageColumn(row.cells) && !holdsData(row) && filledCells(row).length >= Math.min(width, 2),
+    (row) => namesColumn(row) && !holdsData(row) && filledCells(row).length >= Math.min(width, 2),
   );
+}
+
+function namesColumn({ cells }: Row): boolean {
+  return namesPackageColumn(cells) || namesVersionColumn(cells) || (cells.length > 1 && cells.every(meaningOf));
 }
 
 function holdsData({ cells }: Row): boolean {

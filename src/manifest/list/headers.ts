@@ -1,4 +1,4 @@
-export type Role = 'id' | 'purl' | 'version' | 'otherVersion' | 'ecosystem';
+export type Role = 'id' | 'purl' | 'version' | 'other' | 'ecosystem';
 
 export interface HeaderMeaning {
   role: Role;
@@ -32,11 +32,13 @@ const MEANINGS: [RegExp, Role, number][] = [
     2,
   ],
   [words('paketversion versione versao versie wersja версия 버전 버젼 バージョン 版本 版本号'), 'version', 2],
+  [/latest|newest|highest|available|fixed|patched|requested|framework|sdk|runtime|neueste|최신|最新/, 'other', 1],
   [
-    /latest|newest|highest|available|fixed|patched|requested|framework|sdk|runtime|neueste|최신|最新/,
-    'otherVersion',
+    words('note notes comment comments remarks description status license licence owner author 비고 備考 备注'),
+    'other',
     1,
   ],
+  [words('no nr number row 번호 순번 番号 序号'), 'other', 1],
 ];
 
 const MAX_HEADER_LENGTH = 60;
@@ -49,12 +51,22 @@ export function meaningOf(header: string): HeaderMeaning | undefined {
   return match && { role: match[1], rank: match[2] };
 }
 
+/** Such as "id" or "name", which may be about something other than the package. */
+export function isVagueHeader(header: string): boolean {
+  const meaning = meaningOf(header);
+  return meaning?.role === 'id' && meaning.rank === 1;
+}
+
 export function namesPackageColumn(cells: string[]): boolean {
   return cells.some((cell) => ['id', 'purl'].includes(meaningOf(cell)?.role ?? ''));
 }
 
+export function namesVersionColumn(cells: string[]): boolean {
+  return cells.some((cell) => meaningOf(cell)?.role === 'version');
+}
+
 export function namesPackageAndVersionColumns(cells: string[]): boolean {
-  return namesPackageColumn(cells) && cells.some((cell) => meaningOf(cell)?.role === 'version');
+  return namesPackageColumn(cells) && namesVersionColumn(cells);
 }
 
 function comparable(header: string): string {

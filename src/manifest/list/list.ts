@@ -3,7 +3,15 @@ import { UNDECODED, type DecodedText } from '../decode.js';
 import { skip, skipIfForeignPurl, type Entry, type ParsedFile } from '../entry.js';
 import { isPurl, parsePackageRef } from '../package-ref.js';
 import { atLine, LineError, quote } from '../problem.js';
-import { isInteger, isSurelyPackage, splitPackageCell, versionInCell } from './cells.js';
+import {
+  isInteger,
+  isSurelyPackage,
+  looksLikePackage,
+  looksLikeVersion,
+  splitPackageCell,
+  versionInCell,
+} from './cells.js';
+import { isVagueHeader, namesPackageColumn } from './headers.js';
 import { filledCells, splitRows, type Row } from './rows.js';
 import { toTable, type Table } from './table.js';
 
@@ -13,22 +21,32 @@ const NUGET_ECOSYSTEM = /^$|nuget|dotnet|\.net|c#/i;
 /** A CSV or text list of ids or purls. */
 export function readList({ text, encodingError }: DecodedText): ParsedFile {
   try {
-    const [first, ...others] = splitRows(text);
-    const table = first && toTable([first, ...others]);
-    if (!table?.data.length) throw new InputError('the list holds no packages. Check the step that wrote it.');
+    const table = toTable(splitRows(text));
+    if (!namesAnyPackage(table)) throw new InputError('the list holds no packages. Check the step that wrote it.');
     if (encodingError && !isClearWithoutEncoding(table)) throw encodingError;
     const titles = table.titles.map((row) => skipRow(row, 'a title or header row'));
     const entries = table.data.map((row) => atLine(row.line, () => readRow(row, table)));
-    return { format: 'list', entries: [...titles, ...entries] };
+    return {
+      format: 'list',
+      entries: [...titles, ...entries, ...table.commentedOut.map((row) => skipRow(row, 'commented out'))],
+    };
   } catch (error) {
     if (!encodingError || error === encodingError || !(error instanceof InputError)) throw error;
     throw withEncodingAdvice(error, encodingError);
   }
 }
 
-/** Without a header that can be read, the real ids might be in a column that cannot, unless this one is plainly it. */
+function namesAnyPackage({ columns: { id, purl }, data }: Table): boolean {
+  return data.some(({ cells }) => [id, purl].some((index) => index !== undefined && cells[index]));
+}
+
+/** The real ids might be in a column that cannot be read, unless the chosen one is plainly theirs. */
 function isClearWithoutEncoding({ header, columns, data }: Table): boolean {
-  return header !== undefined || data.some(({ cells }) => isSurelyPackage(cells[columns.id ?? 0] ?? ''));
+  const index = columns.purl ?? columns.id ?? 0;
+  const name = header?.cells[index] ?? '';
+  // A header that cannot be read could outrank this one.
+  const isNamed = namesPackageColumn([name]) && (!isVagueHeader(name) || !header?.cells.join().includes(UNDECODED));
+  return isNamed || data.some(({ cells }) => isSurelyPackage(cells[index] ?? ''));
 }
 
 function withEncodingAdvice(error: InputError, encodingError: LineError): InputError {
@@ -44,6 +62,7 @@ function readRow(row: Row, { columns, header, data }: Table): Entry {
   const ecosystem = cell(columns.ecosystem);
   if (!NUGET_ECOSYSTEM.test(ecosystem)) return skipRow(row, `not a NuGet package (${ecosystem})`);
 
+  if (header) refuseStrayCell(row, header, cell(columns.version));
   const purl = cell(columns.purl);
   const { name, version } = splitPackageCell(isPurl(purl) ? purl : cell(columns.id) || purl);
   const foreign = skipIfForeignPurl(name);
@@ -55,6 +74,14 @@ function readRow(row: Row, { columns, header, data }: Table): Entry {
   const ref = parsePackageRef(name, versionInCell(version ?? ''));
   const columnVersion = versionInCell(versionCell(row, columns.version, header));
   return columnVersion ? parsePackageRef(ref.version ? `${ref.id}@${ref.version}` : ref.id, columnVersion) : ref;
+}
+
+/** A surplus cell is usually the rest of a remark with a comma in it, but must not be a lost version or package. */
+function refuseStrayCell({ cells }: Row, header: Row, version: string): void {
+  const isLost = (cell: string): boolean =>
+    (version === '' && looksLikeVersion(cell)) || (header.cells.length === 1 && looksLikePackage(cell));
+  const stray = cells.slice(header.cells.length).find(isLost);
+  if (stray) throw new InputError(`${quote(stray)} is under no header. Move it to its column, or name the column.`);
 }
 
 /** Joins up a decimal comma that was written without quotes, so that 4,5 is not read as version 4. */

@@ -1,6 +1,6 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { InputError } from '../../errors.js';
-import { MAX_LIST_LINES } from '../limits.js';
+import { MAX_LIST_LINES, MAX_ROW_LENGTH } from '../limits.js';
 import { tidy } from '../package-ref.js';
 import { lineAt, LineError } from '../problem.js';
 import { namesPackageAndVersionColumns } from './headers.js';
@@ -12,31 +12,40 @@ export interface Row {
 
 /** In order of preference: where both split a row, a comma is likelier than a semicolon to be part of a value. */
 const DELIMITERS = ['\t', ';', ',', '|'];
-const ALIGNMENTS = [/\s{2,}/, /\s+/];
+const SEPARATORS_IN_A_CELL = [/ ?[,;] ?/, /\s{2,}/, /\s+/];
 const SAMPLE_LENGTH = 65_536;
-const MAX_ROW_LENGTH = 1_000_000;
 
 /** How far down the header may be. */
 export const HEADER_SEARCH_ROWS = 50;
 
 const EXCEL_SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*$/im;
 
-/** A row-number header, or a spreadsheet's error value, that would otherwise start a comment. */
-const HASH_THAT_IS_A_CELL = /^(#|#N\/A|#NAME\?|#REF!|#VALUE!)(?=[,;\t|])|^(#N\/A|#NAME\?|#REF!|#VALUE!)$/gm;
-
 /** The rows that hold anything, with tidy cells. Comments, blank rows and ruled lines are left out. */
 export function splitRows(savedText: string): Row[] {
-  if (lineAt(savedText, savedText.length - 1) > MAX_LIST_LINES) {
-    throw new InputError(`the list is over the limit of ${MAX_LIST_LINES.toLocaleString('en')} lines. Split it.`);
-  }
+  checkLimits(savedText);
   const declared = EXCEL_SEPARATOR_LINE.exec(savedText)?.[1];
-  const text = savedText.replace(EXCEL_SEPARATOR_LINE, '').replace(HASH_THAT_IS_A_CELL, '"$&"');
+  const text = savedText.replace(EXCEL_SEPARATOR_LINE, '');
   const rows = parseRows(text, { delimiter: declared ?? likeliestDelimiter(text) });
-  return splitAlignedColumns(rows);
+  return splitSingleColumn(rows);
 }
 
 export function filledCells({ cells }: Row): string[] {
   return cells.filter((cell) => cell !== '');
+}
+
+function checkLimits(text: string): void {
+  for (let line = 1, start = 0; start < text.length; line++) {
+    const lineEnd = text.indexOf('\n', start);
+    const end = lineEnd < 0 ? text.length : lineEnd;
+    if (line > MAX_LIST_LINES) {
+      throw new InputError(`the list is over the limit of ${MAX_LIST_LINES.toLocaleString('en')} lines. Split it.`);
+    }
+    if (end - start > MAX_ROW_LENGTH) {
+      const limit = MAX_ROW_LENGTH.toLocaleString('en');
+      throw new LineError(line, `the line is over the limit of ${limit} characters. List one package a line.`);
+    }
+    start = end + 1;
+  }
 }
 
 function likeliestDelimiter(text: string): string | undefined {
@@ -68,7 +77,8 @@ function parseRows(text: string, options: Options): Row[] {
     parse(text, {
       ...options,
       record_delimiter: '\n',
-      comment: '#',
+      // Without the space it may be a cell, such as #DIV/0! or #12.
+      comment: '# ',
       comment_no_infix: true,
       ltrim: true,
       relax_column_count: true,
@@ -92,13 +102,16 @@ function tidyCell(cell: string): string {
 }
 
 function holdsContent(cells: string[]): boolean {
-  return !cells[0]?.startsWith('//') && cells.some((cell) => /[^-=+:\s]/.test(cell));
+  return !cells[0]?.startsWith('//') && cells.some((cell) => /[^-=+:#\s]/.test(cell));
 }
 
-/** A table laid out with spaces, as consoles print it. Only its header tells it from a list with a title. */
-function splitAlignedColumns(rows: Row[]): Row[] {
+/**
+ * A table that a console laid out with spaces, or that a spreadsheet opened as one column and saved in quotes.
+ * Only its header tells it from a list with a title.
+ */
+function splitSingleColumn(rows: Row[]): Row[] {
   if (rows.some(({ cells }) => cells.length > 1)) return rows;
-  for (const gap of ALIGNMENTS) {
+  for (const gap of SEPARATORS_IN_A_CELL) {
     const split = ({ line, cells }: Row): Row => ({ line, cells: cells.flatMap((cell) => cell.split(gap)) });
     const top = rows.slice(0, HEADER_SEARCH_ROWS).map(split);
     const header = top.find(({ cells }) => namesPackageAndVersionColumns(cells));

@@ -1,9 +1,16 @@
 import { UNDECODED } from '../decode.js';
 import { LineError, quote } from '../problem.js';
-import { commentStart, isInteger, isSurelyPackage, looksLikeVersion, splitPackageCell } from './cells.js';
+import {
+  commentStart,
+  isInteger,
+  isSurelyPackage,
+  looksLikePackage,
+  looksLikeVersion,
+  splitPackageCell,
+} from './cells.js';
 import { columnsByContent, columnsByHeader, type Columns } from './columns.js';
 import { findHeaderRow } from './header-row.js';
-import { namesPackageColumn } from './headers.js';
+import { meaningOf, namesPackageColumn } from './headers.js';
 import { filledCells, HEADER_SEARCH_ROWS, type Row } from './rows.js';
 
 export interface Table {
@@ -13,37 +20,64 @@ export interface Table {
   header?: Row;
   columns: Columns;
   data: Row[];
+  commentedOut: Row[];
 }
 
 /** Written in place of a version, so no sign of a header. */
 const NO_VERSION = /^(?:latest|unknown|none|any|n\/a|null)$/i;
 
-export function toTable(rows: [Row, ...Row[]]): Table {
+const SPREADSHEET_ERROR = /^#(?:N\/A|[A-Z/0]+[!?])$/;
+
+export function toTable(rows: Row[]): Table {
   const headerIndex = findHeaderRow(rows);
   const header = rows[headerIndex];
-  if (!header) return tableWithoutHeader([withoutComment(rows[0]), ...rows.slice(1).map(withoutComment)]);
+  if (!header) return tableWithoutHeader(rows);
 
-  const [titles, data] = [rows.slice(0, headerIndex), rows.slice(headerIndex + 1)];
-  const columns = columnsByHeader(header, data);
+  const [titles, below] = [rows.slice(0, headerIndex), rows.slice(headerIndex + 1)];
+  const columns = columnsByHeader(
+    header,
+    below.filter((row) => !startsWithHash(row)),
+  );
   titles.forEach((title) => refuseEntryAboveHeader(title, columns, header));
-  return { titles, header, columns, data };
+  // In a full row the # belongs to the first cell, unless that is the package's.
+  const isComment = (row: Row): boolean =>
+    startsWithHash(row) && (columns.id === 0 || columns.purl === 0 || row.cells.length < header.cells.length);
+  return {
+    titles,
+    header,
+    columns,
+    data: below.filter((row) => !isComment(row)),
+    commentedOut: below.filter(isComment),
+  };
 }
 
-/** Sorting a file moves its header down among the packages. */
-function refuseEntryAboveHeader({ line, cells }: Row, { id, purl }: Columns, header: Row): void {
+function startsWithHash({ cells: [first = ''] }: Row): boolean {
+  return first.startsWith('#') && !SPREADSHEET_ERROR.test(first);
+}
+
+/** Sorting a file, or joining two, leaves packages above the header. */
+function refuseEntryAboveHeader({ line, cells }: Row, { id, purl, version }: Columns, header: Row): void {
   const name = cells[purl ?? id ?? 0] ?? '';
-  if (cells.length < header.cells.length || !isSurelyPackage(name)) return;
+  const hasVersion = version !== undefined && looksLikeVersion(cells[version] ?? '');
+  const isEntry = isSurelyPackage(name) || (hasVersion && looksLikePackage(name) && !meaningOf(name));
+  if (cells.length < header.cells.length || !isEntry) return;
   const fix = 'Move the header to the top, or start this line with # if it is a title.';
   throw new LineError(line, `${quote(name)} stands above the header on line ${header.line}. ${fix}`);
 }
 
-function tableWithoutHeader(rows: [Row, ...Row[]]): Table {
+function tableWithoutHeader(allRows: Row[]): Table {
+  const rows = allRows.filter((row) => !startsWithHash(row)).map(withoutComment);
   const columns = columnsByContent(rows);
   const firstEntry = rows.slice(0, HEADER_SEARCH_ROWS).findIndex((row, index) => {
     return !isTitle(row, columns.id) && !headsNumbers(row, columns.id, rows.slice(index + 1, index + 4));
   });
   const start = Math.max(firstEntry, 0);
-  return { titles: rows.slice(0, start), columns, data: rows.slice(start) };
+  return {
+    titles: rows.slice(0, start),
+    columns,
+    data: rows.slice(start),
+    commentedOut: allRows.filter(startsWithHash),
+  };
 }
 
 function isTitle(row: Row, idColumn: number): boolean {
