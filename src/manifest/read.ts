@@ -63,7 +63,7 @@ function refuseOtherText(head: string): void {
     throw new InputError(`this is the console output of \`dotnet list package\`. Use ${LIST_COMMAND}.`);
   }
   const json = head.search(/^\{\s*"/m);
-  if (json >= 0) throw new LineError(lineAt(head, json), 'JSON starts here, after other text. Remove the lines above.');
+  if (json >= 0) throw new LineError(lineAt(head, json), 'JSON starts here, after other text. Remove that text.');
 }
 
 function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {

@@ -101,7 +101,9 @@ function onlyColumn([first, ...others]: Column[], role: Role, shown: Row, rows: 
   if (!first) return undefined;
   const rival = others.find(({ index }) => rows.some(({ cells }) => cells[index] !== cells[first.index]));
   if (!rival) return first.index;
-  const label = ({ index, values }: Column): string => `${index + 1} (${quote(shown.cells[index] || values[0] || '')})`;
+  const label = ({ index, values: [value = ''] }: Column): string => {
+    return `${index + 1} (${quote(shown.cells[index] || value)})`;
+  };
   const name = role === 'id' ? 'package id' : role;
   const fix = first.header
     ? `Name the right one "${name}", and rename or remove the other.`

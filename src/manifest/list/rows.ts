@@ -20,11 +20,14 @@ export const HEADER_SEARCH_ROWS = 50;
 
 const EXCEL_SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*$/im;
 
+/** Heads a column of row numbers. With its stray space it would start a comment. */
+const PADDED_HASH_HEADER = /^ *# +(?=[,;\t|])/gm;
+
 /** The rows that hold anything, with tidy cells. Comments, blank rows and ruled lines are left out. */
 export function splitRows(savedText: string): Row[] {
   checkLimits(savedText);
   const declared = EXCEL_SEPARATOR_LINE.exec(savedText)?.[1];
-  const text = savedText.replace(EXCEL_SEPARATOR_LINE, '');
+  const text = savedText.replace(EXCEL_SEPARATOR_LINE, '').replace(PADDED_HASH_HEADER, '#');
   const rows = parseRows(text, { delimiter: declared ?? likeliestDelimiter(text) });
   return splitSingleColumn(rows);
 }
@@ -54,7 +57,8 @@ function likeliestDelimiter(text: string): string | undefined {
     // The sample may end inside a quoted cell. Real faults surface when the whole text is parsed.
     const rows = parseRows(sample, { delimiter, skip_records_with_error: true });
     if (hasFullHeader(rows)) return Infinity;
-    return rows.filter((row) => row.cells.length > 1).length + rows.filter((row) => filledCells(row).length > 1).length;
+    const split = rows.filter(({ cells }) => cells.length > 1);
+    return split.length + split.filter((row) => filledCells(row).length > 1).length;
   });
   return DELIMITERS[scores.indexOf(Math.max(...scores))];
 }

@@ -99,8 +99,9 @@ function headsNumbers({ cells }: Row, idColumn: number, below: Row[]): boolean {
   });
 }
 
-/** Without a header a comment runs to the end of the line, commas and all. */
+/** Without a header a comment runs to the end of the line, commas and all, unless that would hide a package. */
 function withoutComment({ line, cells }: Row): Row {
   const last = cells.findIndex((cell) => commentStart(cell) >= 0);
-  return { line, cells: last < 0 ? cells : cells.slice(0, commentStart(cells[last] ?? '') > 0 ? last + 1 : last) };
+  if (last < 0 || cells.slice(last + 1).some(isSurelyPackage)) return { line, cells };
+  return { line, cells: cells.slice(0, commentStart(cells[last] ?? '') > 0 ? last + 1 : last) };
 }

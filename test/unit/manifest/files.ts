@@ -22,7 +22,9 @@ export const json = (value: unknown) => JSON.stringify(value, null, 2);
 
 export const read = (content: Content, encoding?: string) => readManifest(saved(content), { encoding });
 
-export const names = ({ packages }: Manifest) => packages.map(({ id, version }) => (version ? `${id}@${version}` : id));
+export function names({ packages }: Manifest): string[] {
+  return packages.map(({ id, version }) => (version ? `${id}@${version}` : id));
+}
 
 export async function messageOfRefusal(reading: Promise<unknown>): Promise<string> {
   const outcome = await reading.catch((error: unknown) => error);

@@ -37,6 +37,7 @@ describe('a list with versions', () => {
       'with a license column and no header': 'NLog,4.5.10,MIT\nAcme.Core,3.10,Apache-2.0',
       'with each row in quotes': '"id,version"\n"NLog,4.5.10"\n"Acme.Core,3.10"',
       'with an unknown id header': 'Csomag,Version,License\nNLog,4.5.10,MIT\nAcme.Core,3.10,MIT',
+      'with a space after the # header': '# ,Team ,Package ,Version \n1,web,NLog,4.5.10\n2,# 2,Acme.Core,3.10',
       'in Spanish': `Nombre del paquete,Versión\n${BODY}`,
       'in Japanese': `パッケージ名,バージョン\n${BODY}`,
       'in a language that is not known': `Csomag,Verzió\n${BODY}`,
