@@ -1,0 +1,123 @@
+import { licenseIds, normalizeExpression } from '../expression.js';
+import type { Copy } from './align.js';
+import type { Mention } from './names.js';
+import { isCopyrightLine, type Sentence } from './sentence.js';
+import { LINK, spell } from './words.js';
+
+const STATES_LICENSE = /\b(?:licen[sc]\w+|under|terms)\b/;
+const OFFERS_CHOICE = /\b(?:dual|alternatively|either (?:of|license)|under either|your (?:option|choice)|may choose)\b/;
+const COVERS_A_PART = new RegExp(
+  '^(?:(?:the|this|all|our|its) )?(?:documentation|docs|samples?|examples?|tests?|portions?|parts?|some|website|' +
+    'site|page|content|logo|icons?|fonts?|theme)\\b' +
+    '|\\b(?:based on|derived from|adapted from|fork of|includes?|contains?|uses|was|were)\\b.* under\\b',
+);
+const PERMISSIVE = /^(?:MIT|ISC|Zlib|0BSD|BSD-[23]-Clause|Apache-2\.0|MS-PL|Unlicense)$/;
+/** Beyond this, a text without a license's own words is a page that happens to name one. */
+const LONGEST_NOTICE = 400;
+
+/** The expression that a text's licenses, statements and SPDX tags add up to; null when they leave it in doubt. */
+export function combine(copies: Copy[], sentences: Sentence[], tags: string[]): string | null {
+  const isException = (id: string): boolean => !normalizeExpression(id);
+  const copied = [...new Set(copies.map((copy) => copy.id))].filter((id) => !isException(id));
+  const stating = sentences.filter(statesLicense).map((sentence) => withoutLooseLinks(sentence, copied));
+  const own = stating.filter((sentence) => !sentence.isThirdParty);
+  const thirdPartyAt = sentences.find((sentence) => sentence.isThirdParty)?.words[0]!.position ?? Infinity;
+  const ownCopies = copies.filter((copy) => copy.start < thirdPartyAt && !isException(copy.id)).map((copy) => copy.id);
+
+  const main = own.filter((sentence) => !COVERS_A_PART.test(spell(sentence.words)));
+  if (ownCopies.length + tags.length + idsIn(main).length === 0) return null;
+  if (copies.length === 0 && sentences.flatMap((sentence) => sentence.own).length > LONGEST_NOTICE) return null;
+
+  const borrowed = idsIn(stating.filter((sentence) => sentence.isThirdParty)).filter((id) => !PERMISSIVE.test(id));
+  const tagged = [...new Set(tags.flatMap(licenseIds))];
+  const found = [...new Set([...ownCopies, ...idsIn(own), ...copied, ...borrowed])];
+  const settle = (ids: string[]): string[] => distinct(ids, found).filter((id) => !tagged.some(isSameLicense(id)));
+  const ids = settle(found);
+  if (!stating.every((sentence) => familiesAreSettled(sentence, [...found, ...tagged]))) return null;
+
+  const choice = settle(offeredChoice(main, sentences, [...ownCopies, ...idsIn(main)]));
+  if (choice.length < 2 && hasStrayLabel(own, copied)) return null;
+  const exceptions = [
+    ...copies.map((copy) => copy.id).filter(isException),
+    ...sentences.flatMap((sentence) => ofKind('exception', sentence)),
+  ].filter((id) => !tags.some((tag) => tag.includes(id)));
+  return format(tags, ids, choice.length > 1 ? choice : [], [...new Set(exceptions)]);
+}
+
+const ofKind = (kind: Mention['kind'], sentence: Sentence): string[] =>
+  sentence.mentions.filter((mention) => mention.kind === kind).map((mention) => mention.id);
+const idsIn = (sentences: Sentence[]): string[] => sentences.flatMap((sentence) => ofKind('license', sentence));
+const versionOf = (id: string): string => id.replace(/-only$|-or-later$/, '');
+const isSameLicense = (id: string) => (other: string) => versionOf(id) === versionOf(other);
+
+/** "MIT" and "Apache" also name institutions, so a name counts beside licensing words, or standing nearly alone. */
+function statesLicense(sentence: Sentence): boolean {
+  const { words, own, mentions } = sentence;
+  if (mentions.length === 0) return false;
+  const isUnmistakable = ({ id, words: name }: Mention): boolean =>
+    name[0]!.text === LINK || !/^(?:MIT|ISC|Apache|BSD|CC)$/.test(id);
+  if (STATES_LICENSE.test(spell(words)) || mentions.some(isUnmistakable)) return true;
+  if (words[0] === mentions[0]!.words[0] && isCopyrightLine(sentence)) return true;
+  return own.every((word) => word.text === LINK || /^(?:and|or|the)$/.test(word.text));
+}
+
+/** People link to any BSD page from any BSD text, and Creative Commons texts link to CC0 for their own wording. */
+function withoutLooseLinks(sentence: Sentence, copied: string[]): Sentence {
+  const hasCopy = (prefix: string): boolean => copied.some((id) => id.startsWith(prefix));
+  const isLoose = ({ id, words }: Mention): boolean =>
+    words[0]!.text === LINK && (/^BSD-[23]-Clause$/.test(id) ? hasCopy('BSD-') : id === 'CC0-1.0' && hasCopy('CC-'));
+  return { ...sentence, mentions: sentence.mentions.filter((mention) => !isLoose(mention)) };
+}
+
+/** One id per license. A notice's "or later" outranks the bare text. */
+function distinct(ids: string[], found: string[]): string[] {
+  const known = new Set(found);
+  const chosen = ids.map((id) => (known.has(`${versionOf(id)}-or-later`) ? `${versionOf(id)}-or-later` : id));
+  return [...new Set(chosen)];
+}
+
+/** "BSD" or "the GPL" must be made exact somewhere in the text. */
+function familiesAreSettled(sentence: Sentence, ids: string[]): boolean {
+  return ofKind('family', sentence).every((family) => {
+    if (sentence.isThirdParty && /^(?:BSD|MIT|Apache)$/.test(family)) return true;
+    return ids.some((id) => id.includes(family));
+  });
+}
+
+/** The licenses among which the text lets the reader choose. */
+function offeredChoice(main: Sentence[], sentences: Sentence[], all: string[]): string[] {
+  const offers = (sentence: Sentence): boolean => {
+    const named = new Set(sentence.mentions.flatMap((mention) => mention.words));
+    return OFFERS_CHOICE.test(spell(sentence.words.filter((word) => !named.has(word))));
+  };
+  const naming = main.filter((sentence) => new Set(idsIn([sentence]).map(versionOf)).size > 1);
+  const explicit = naming.find((sentence) => offers(sentence) || joinsNamesWithOr(sentence));
+  if (explicit) return idsIn([explicit]);
+  const isOffered = sentences.some((each) => !each.isThirdParty && (offers(each) || spell(each.words) === 'or'));
+  // With more than two, an offer that names none may not reach them all.
+  return isOffered && new Set(all.map(versionOf)).size === 2 ? all : [];
+}
+
+function joinsNamesWithOr({ own, mentions }: Sentence): boolean {
+  const [first, last] = [mentions[0]!.words[0]!.position, mentions.at(-1)!.words[0]!.position];
+  const between = own.filter((word) => word.position > first && word.position < last).map((word) => word.text);
+  return between.includes('or') && !between.includes('and');
+}
+
+/** A heading or link that names one license over the text of another. */
+function hasStrayLabel(own: Sentence[], copied: string[]): boolean {
+  const isStatement = (sentence: Sentence): boolean => /\b(?:under|licensed)\b/.test(spell(sentence.words));
+  const labels = own.filter((sentence) => !isStatement(sentence));
+  const backed = [...new Set([...copied, ...idsIn(own.filter(isStatement))])];
+  return backed.length > 0 && idsIn(labels).some((id) => !backed.some(isSameLicense(id)));
+}
+
+function format(tags: string[], ids: string[], choice: string[], exceptions: string[]): string | null {
+  const takesException = (id: string): boolean => (exceptions[0] === 'LLVM-exception' ? /^Apache/ : /^GPL/).test(id);
+  if (exceptions.length > 1 || (exceptions.length === 1 && ids.filter(takesException).length !== 1)) return null;
+  const term = (id: string): string => (exceptions[0] && takesException(id) ? `${id} WITH ${exceptions[0]}` : id);
+  const required = ids.filter((id) => !choice.includes(id)).map(term);
+  const parts = [...new Set([...tags, choice.map(term).join(' OR '), ...required])].filter(Boolean);
+  const bracketed = parts.map((part) => (parts.length > 1 && part.includes(' OR ') ? `(${part})` : part));
+  return normalizeExpression(bracketed.join(' AND '));
+}

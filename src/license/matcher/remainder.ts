@@ -1,0 +1,47 @@
+import type { Copy } from './align.js';
+import { findMentions } from './names.js';
+import type { Sentence } from './sentence.js';
+import { withoutStockPhrases } from './stock-phrases.js';
+import { sentencesOf, spell, type Word } from './words.js';
+
+const THIRD_PARTY_HEADING = new RegExp(
+  '^(?:\\S+ ){0,3}(?:(?:third|3 rd) party|bundled|external|vendored) ' +
+    '(?:licenses?|notices?|software|components|libraries|code|dependencies)\\b',
+);
+/** Stands for words of a license that were taken out, so that no name or phrase forms across them. */
+const GAP = '|';
+
+/** The words that belong to no copy of a license. */
+export function wordsOutside(words: Word[], copies: Copy[]): Word[] {
+  const claimed = new Uint8Array(words.length);
+  for (const { start, end } of copies.flatMap((copy) => [copy, ...copy.extras])) claimed.fill(1, start, end);
+  const outside: Word[] = [];
+  for (const word of words) {
+    if (claimed[word.position]) continue;
+    if (claimed[word.position - 1]) outside.push({ ...word, text: GAP }, { ...word, startsSentence: true });
+    else outside.push(word);
+  }
+  return outside;
+}
+
+/** Reads the words outside the licenses as sentences. Names and stock phrases may run across a line or a full stop. */
+export function readSentences(outside: Word[], firstCopyAt: number): Sentence[] {
+  const notStock = new Set(withoutStockPhrases(outside));
+  const mentions = findMentions(outside).filter((mention) => mention.words.some((word) => notStock.has(word)));
+  const mentionAt = new Map(mentions.map((mention) => [mention.words[0]!, mention]));
+  const named = new Set(mentions.flatMap((mention) => mention.words));
+  let followsLicense = false;
+  let isThirdParty = false;
+  return sentencesOf(outside.filter((word) => word.text !== GAP)).map((words) => {
+    followsLicense ||= words[0]!.position > firstCopyAt;
+    isThirdParty ||= followsLicense && THIRD_PARTY_HEADING.test(spell(words));
+    const sentence = {
+      words,
+      own: words.filter((word) => notStock.has(word) && !named.has(word)),
+      mentions: words.flatMap((word) => mentionAt.get(word) ?? []),
+      isThirdParty,
+    };
+    followsLicense ||= sentence.mentions.length > 0;
+    return sentence;
+  });
+}

@@ -1,0 +1,80 @@
+import { phraseFinder, phrasePattern } from './phrase-search.js';
+import { LINK, type Word } from './words.js';
+
+const WORK = '(?:this|these|the) (?:source )?(?:files?|software|library|program|code|project|work|product|package)';
+const VERBS = '(?:(?:use|copy|share|freely|it|them|and|or) ){0,5}';
+const DISTRIBUTE = '(?:re ?)?distribute';
+
+/**
+ * Stock wording that sounds like a limit and is none. Each is matched whole, and none has a gap for other words to hide
+ * in, so an edited phrase stops matching and its words are judged.
+ */
+const STOCK_PHRASES = [
+  // Grants.
+  `(?:you (?:can|may|are free to)|permission is (?:hereby )?granted to) ${VERBS}` +
+    `(?:${DISTRIBUTE} ${VERBS}modify|modify ${VERBS}${DISTRIBUTE})`,
+  `you (?:can|may|are free to) use (?:${WORK}|it)(?= under)`,
+  'may be (?:freely )?(?:(?:used|copied|modified|redistributed|distributed|and|or) ){1,7}(?:at your option )?under',
+  `by (?:(?:downloading|installing|copying|using|obtaining|and|or) ){1,7}${WORK} you (?:agree|are agreeing)(?= to)`,
+  'use of this source code is governed by',
+  'subject to(?= the (?:terms|conditions|following|(?:\\S+ ){1,2}license))',
+  '(?:set|laid) out(?= (?:in|below|above))',
+  `(?:you )?may not use ${WORK} except in compliance with`,
+  'when using or redistributing this file you may do so',
+  'you may (?:choose|select|pick)',
+  'all (?:other )?rights? reserved|some rights reserved',
+  // Where the license is.
+  '(?:you )?may (?:obtain|find|get) a copy|may be (?:found|obtained)|at the following location',
+  'you should have received a copy',
+  'if not (?:please )?(?:see|write to|visit)',
+  `if a copy of the mpl was not distributed with ${WORK} you can obtain one`,
+  '(?:59 temple place|51 franklin (?:street|st)|675 mass ave)(?: (?:suite|fifth|5 th|floor|\\d+)){0,3}',
+  'for the specific language governing (?:permissions|rights) and limitations(?: there ?under| under the license)?',
+  'under one or more (?:contributor license )?agreements',
+  'licensed to the (?:apache software foundation(?: asf)?|net foundation)(?= under one or more)',
+  'for additional information(?: regarding copyright ownership)?|for further (?:information|details)',
+  '(?:unless|except (?:as|where|when)) (?:otherwise (?:noted|stated|specified|indicated)|(?:noted|stated) otherwise)',
+  'except as (?:noted|stated) below',
+  '(?:is|are) not (?:used|included|shipped) in the (?:release )?(?:binaries|package|distribution)',
+  'end of terms and conditions|(?:begin|end) license block',
+  // Disclaimers.
+  'unless required by applicable law or agreed to in writing',
+  '(?:but )?without (?:any |even the implied )?warrant(?:y|ies)|(?:absolutely )?no warrant(?:y|ies)',
+  'including (?:but not limited to|without limitation)|in no event shall|non infringement|tort or otherwise',
+  'the use or other dealings',
+  // Parts of licenses as their stewards publish them, which the SPDX texts lack.
+  'this general public license does not permit incorporating your program into proprietary programs if your program ' +
+    'is a subroutine library you may consider it more useful to permit linking proprietary applications with the ' +
+    'library if this is what you want to do use the gnu (?:lesser|library) general public license instead of this ' +
+    'license',
+  'the text of the creative commons public licenses is dedicated to the public domain under the cc 0 public domain ' +
+    'dedication',
+  'statement of purpose',
+  // The LLVM exception, which only adds permissions. Its heading names it.
+  'as an exception if as a result of your compiling your source code portions of this software are embedded ' +
+    'into an object form of such source code you may redistribute such embedded portions in such object form ' +
+    'without complying with the conditions of sections 4 a 4 b and 4 d of the license in addition if you combine ' +
+    'or link compiled forms of this software with software that is licensed under the gplv 2 combined software ' +
+    'and if a court of competent jurisdiction determines that the patent provision section (?:3 )?the indemnity ' +
+    'provision section (?:9 )?or other section of the license conflicts with the conditions of the gplv 2 you may ' +
+    'retroactively and prospectively choose to deem waived or otherwise exclude such section s of the license but ' +
+    'only in their entirety and only with respect to the combined software',
+  // The jQuery Foundation's preface and closing note.
+  'this software consists of voluntary contributions made by many individuals',
+  'the following license applies to all parts of this software except as documented below',
+  'externally maintained libraries used by this software which have their own licenses we recommend you read ' +
+    'them as their terms may differ from the terms above',
+  // Contributions come in under the same license.
+  'unless you explicitly state otherwise any contribution intentionally submitted for inclusion in (?:the work|this ' +
+    '(?:crate|project)) by you as defined in the apache 2.0 license shall be (?:dual )?licensed as above without any ' +
+    'additional terms or conditions',
+  // Copyright lines.
+  'modified work(?= copyright)',
+  '(?:pty|pvt|private|co|company|holdings|technologies|software|systems|solutions) (?:limited|ltd)',
+].map(phrasePattern);
+
+export function withoutStockPhrases(words: Word[]): Word[] {
+  const find = phraseFinder(words.filter((word) => word.text !== LINK));
+  const stock = new Set(STOCK_PHRASES.flatMap(find).flatMap((phrase) => phrase.words));
+  return words.filter((word) => !stock.has(word));
+}

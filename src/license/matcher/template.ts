@@ -1,0 +1,92 @@
+import { isAboutLiability } from './vocabulary.js';
+import { indexTrigrams, sentencesOf, spell, type Word, wordsOf } from './words.js';
+
+/**
+ * How much a part of a license may vary. `terms` must be whole; a `disclaimer` may lose words; `holder` is filled in
+ * with names; `optional` is a title, preamble or appendix.
+ */
+export type Zone = 'terms' | 'disclaimer' | 'holder' | 'optional';
+
+export interface Template {
+  id: string;
+  words: Word[];
+  zones: Zone[];
+  bodyStart: number;
+  bodyEnd: number;
+  trigrams: Map<number, number[]>;
+}
+
+/** The first words of the binding part, in the license families that open with a preamble. */
+const BODY_START = new RegExp(
+  [
+    '^\\s*TERMS AND CONDITIONS FOR USE, REPRODUCTION',
+    '(?<=^\\s*0\\. )(?:Definitions|Additional Definitions|This License)',
+    'By exercising the Licensed Rights',
+    'THE WORK \\(AS DEFINED BELOW\\)',
+    '^The laws of most jurisdictions throughout',
+    '^Linking this library statically',
+  ].join('|'),
+  'm',
+);
+const APPENDIX_START = new RegExp(
+  '^\\s*(?:END OF TERMS AND CONDITIONS|APPENDIX: How|ADDENDUM: How|(?:EXHIBIT|Exhibit) A\\b|' +
+    'Creative Commons is not a party|For more information, please refer to)',
+  'm',
+);
+const STATES_TERMS = /\b(?:permi[st]|may|must|shall|grant|use|free to|provided|distribut|redistribut|warrant|you\b)/i;
+/** Left out, so that a copy's own copyright line is read whole. */
+const COPYRIGHT_LINE = /^[ \t]*Copyright.{0,100}$/gm;
+const LONGEST_TITLE = 14;
+const ENDORSEMENT = new RegExp(
+  '(?:neither the name|the names?) of (?:\\S+ ){1,25}?(?=be used to endorse)' +
+    '|(?<=endorse or promote )(?:\\S+ ){1,12}?permission',
+  'g',
+);
+
+export function buildTemplate(id: string, text: string): Template {
+  const start = BODY_START.exec(text)?.index ?? headingLength(text);
+  const appendix = APPENDIX_START.exec(text.slice(start));
+  const end = appendix && appendix.index > (text.length - start) / 2 ? start + appendix.index : text.length;
+  const head = wordsOf(text.slice(0, start).replace(COPYRIGHT_LINE, ''));
+  const body = wordsOf(text.slice(start, end));
+  const tail = wordsOf(text.slice(end));
+  const words = [...head, ...body, ...tail];
+  const optional = (): Zone => 'optional';
+  return {
+    id,
+    words,
+    zones: [...head.map(optional), ...zonesOf(body), ...tail.map(optional)],
+    bodyStart: head.length,
+    bodyEnd: head.length + body.length,
+    trigrams: indexTrigrams(words),
+  };
+}
+
+/** The length of the titles and copyright lines that a license opens with. */
+function headingLength(text: string): number {
+  let length = 0;
+  for (const paragraph of text.split(/(?<=\n\s*\n)/)) {
+    const isShort = paragraph.trim().split(/\s+/).length <= LONGEST_TITLE;
+    if (STATES_TERMS.test(paragraph) || !(isShort || /^\s*Copyright/i.test(paragraph))) break;
+    length += paragraph.length;
+  }
+  return length < text.length ? length : 0;
+}
+
+function zonesOf(body: Word[]): Zone[] {
+  const zones = sentencesOf(body).flatMap((sentence) => {
+    const zone = isDisclaimer(sentence) ? 'disclaimer' : 'terms';
+    return sentence.map((): Zone => zone);
+  });
+  const spelled = spell(body);
+  for (const match of spelled.matchAll(ENDORSEMENT)) {
+    const first = spelled.slice(0, match.index).split(' ').length - 1;
+    zones.fill('holder', first, first + match[0].trimEnd().split(' ').length);
+  }
+  return zones;
+}
+
+/** Sentences that let a licensee offer a warranty, or bind one to keep a disclaimer, are terms. */
+function isDisclaimer(sentence: Word[]): boolean {
+  return sentence.some(isAboutLiability) && !/\b(?:you|your|must|grant\w*|permi\w+)\b/.test(spell(sentence));
+}

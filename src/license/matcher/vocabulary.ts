@@ -1,0 +1,101 @@
+import { LINK, singular, type Word } from './words.js';
+
+type WordTest = (word: Word) => boolean;
+
+function oneOf(list: string): WordTest {
+  const words = new Set(list.trim().split(/\s+/).map(singular));
+  return (word) => words.has(singular(word.text));
+}
+
+const startsWithOneOf = (list: string): RegExp => new RegExp(`^(?:${list.trim().split(/\s+/).join('|')})`);
+
+const isLimitingWord = oneOf(`
+  no not non nor never neither none nobody cannot only solely except excepting unless until but however
+  must shall may should if when whenever while otherwise instead without outside within less than
+  require required requirement need needed agree agreed accept obliged obligation subject additional extra further
+  fee pay paid paying payment charge cost royalty buy bought sell sold selling sale resale resell money usd eur
+  ban banned barred deny denied refuse refused void invalid lapse revoke revoked withdrawn cease valid
+  trial demo temporary days months profit nonprofit personal private internal hobby hobbyist student member customer
+  employee staff subscriber sponsor patron resident citizen competitor government police weapon nuclear evil
+  modified amended altered custom rider addendum amendment eula unlicensed closed secret formerly previously
+  nc nd saas production limited limit`);
+
+const LIMITING_STEM = startsWithOneOf(`
+  [a-z]+n['’]t$ [$€£] (?:non|un)?comm?erci nonfree prohibit forbid disallow restrict exclu exception proprietar
+  confidential unauthori[sz] illegal unlawful expir terminat revoca purchas subscription revenue compet[ei]
+  evaluat educational militar surveillance ethical notwithstanding supersed overrid prevail consent approval
+  monetiz affiliated eligib`);
+
+/** The same ideas in other languages. Longer foreign text is refused anyway, for being unfamiliar. */
+const FOREIGN_LIMIT = startsWithOneOf(`
+  (?:nicht|nur|keine?[nr]?|seulement|pas|sauf|s[oó]lo|solamente|apenas|somente|n[aã]o|niet|geen|alleen|nie)$
+  (?:tylko|endast|inte|ikke|kun|pouze|sadece|hanya|tidak|vain|cấm|không)$ verbot untersag gewerb kom+er[zcs]
+  privat interdi uniquement prohibid proibid vietat verbod zabron zakaz yasak ticari dilarang`);
+const OTHER_SCRIPT_LIMIT =
+  /[禁仅僅只勿不须須]|[商学學][用业業习習]|限[于於定]|[付收][费費]|のみ|금지|상업|запре|только|коммерч|нельзя/u;
+const LIMITING_LINK = /eula|commercial|commons-?clause|pricing|purchase|polyform|\/(?:by-n[cd]|terms|buy)\b/i;
+
+/** A word with which someone limits, conditions or withdraws a permission. */
+export function isLimiting(word: Word): boolean {
+  if (word.text === LINK) return LIMITING_LINK.test(word.raw);
+  const { text } = word;
+  return isLimitingWord(word) || LIMITING_STEM.test(text) || FOREIGN_LIMIT.test(text) || OTHER_SCRIPT_LIMIT.test(text);
+}
+
+/** Words about who may do what. A sentence that has one must be understood word for word. */
+export const concernsTerms = oneOf(`
+  use used using usage user you your anyone everyone whoever who those else permission permit permitted allow
+  allowed grant granted right license licensed licensee licensing terms condition clause agreement free apply applies
+  distribute distributed distribution redistribute redistribution modify modification copying sublicense
+  available covered reserved companies businesses entities people purpose
+  send give ask contact notify register donate display mention keep remove delete obey comply stop renew`);
+
+/** What notices, titles and credits are made of. No sentence built from these alone takes a permission away. */
+export const isFamiliar = oneOf(`
+  ${LINK} + a an the this these that it its is are was were be been being has have of and or to in on at by for from
+  with as which also all any each both either other such same we our i my me you your here there hereby herein
+  see refer read find found please visit can more detail information full complete text copy copies
+  copyright copyrighted c s present original portion part author contributor owner holder respective individual
+  organization affiliate subsidiaries contribution inc llc ltd gmbh corp corporation co company foundation team group project community developer maintainer et al
+  software program library package module component code source file work product tool framework application content
+  documentation binary binaries repository directory folder root top level tree main distribution form
+  license licensed licensing release released distributed published provided made available covered governed
+  under terms condition following follow below above set forth described stated specified contained
+  include included including accompanying along attached located listed named called reproduced written notice
+  free open public general version v later dual option choice choose alternatively two three
+  applies apply standard official legal summary title name url link id identifier spdx date year yyyy fullname
+  based derived adapted ported fork forked copied taken developed created maintained contributed contain
+  viewed view exact entire whole wholly always additionally note regarding about learn according accordance pursuant
+  corresponding section comment verbatim laid given offered shipped supplied comes bundled separately independent
+  several various many one some list history revision email home homepage address ownership protected dependencies externally begin end th st rd
+  third party debian gnu linux system online website page copying lesser readme permissive osi approved
+  january february march april june july august september october november december`);
+
+/** Words that tell where a work came from or what it is, which makes the rest of their sentence a description. */
+export const isDescriptive = oneOf(`
+  written developed created maintained contributed based derived adapted ported fork forked copied taken inspired
+  thanks originally`);
+
+export const isAboutLiability = oneOf('warranty warranties liable liability disclaim disclaimed merchantability');
+
+export const isDisclaimerWord = oneOf(`
+  warranty warranties liable liability disclaim disclaimed disclaimer merchantability merchantibility fitness
+  particular purpose express expressed expressly implied kind basis event claim damage whether action contract tort
+  negligence out arising connection direct indirect incidental special exemplary consequential noninfringement
+  infringement whatsoever loss lost data even advised possibility regard supplier resulting caused satisfactory
+  quality procurement substitute goods services profits business interruption theory strict title hereunder party
+  documentation maintenance support updates enhancements law extent applicable accuracy punitive tortious dealings
+  performance specifically respect responsible held merchantable representation hope will useful guarantee`);
+
+/** Words whose presence or absence inside a license's terms changes nothing. */
+export const isFiller = oneOf(`
+  ${LINK} a an the this these that its their his her and or of to is are be hereby above below following other s
+  â b c d e f g h i ii iii iv v vi vii`);
+
+/** Interchangeable names for the licensed thing. */
+export const isSubject = oneOf('software program library work material code file package product project');
+
+export const isHolder = oneOf('holder owner author contributor organization regents isc');
+
+/** Links between the names of several holders. */
+export const joinsHolders = oneOf('copyright any by for name nor co inc supplier affiliate limited employee');
