@@ -21,7 +21,8 @@ export class PortTakenError extends ExplainedError {
   override name = 'PortTakenError';
 }
 
-const PORT_TAKEN = /address already in use/i;
+/** Temporal 1.31 panics, without naming the cause, when a port that it has just found free is taken. */
+const PORT_TAKEN = /address already in use|^panic: /i;
 
 /** A run of a service's program, with its output going to the service's log. */
 export class Child {

@@ -62,8 +62,8 @@ async function install(installer: string, log: Log): Promise<void> {
     const lines = (await readFile(transcript, 'utf8')).trim().split('\n');
     const cause = (lines.find((line) => /error|critical/i.test(line)) ?? lines.at(-1))?.trim() || 'no output';
     throw new ExplainedError(
-      `${basename(installer)} could not install MySQL and Temporal (${cause}). See ${transcript} and run this again, ` +
-        'or set DATABASE_URL and TEMPORAL_ADDRESS, or use Docker Compose.',
+      `${basename(installer)} could not install MySQL and Temporal (${cause}). ` +
+        `See ${transcript} and run this again, or set DATABASE_URL and TEMPORAL_ADDRESS, or use Docker Compose.`,
     );
   }
   await writeFile(join(prefix(), COMPLETE), '');

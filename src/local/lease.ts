@@ -76,7 +76,7 @@ export class Lease {
           resolve(granted);
         }
         if (reply.type === 'revoked') {
-          const message = `The embedded services were stopped: ${reply.reason}. Run the command again to restart them.`;
+          const message = `The embedded services were stopped: ${reply.reason}. Run the command again to start them.`;
           this.#isOver = true;
           if (granted) this.log.warn(message);
           else reject(new ExplainedError(message));

@@ -22,7 +22,7 @@ export const mysql: ServiceKind = {
   name: 'mysql',
   title: 'MySQL',
   usualPorts: [3307],
-  dataOption: '--datadir',
+  homeOption: '--datadir',
   // A clean stop writes out the whole buffer pool.
   stopGraceMs: 300_000,
   start,

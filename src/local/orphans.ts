@@ -7,6 +7,7 @@ import { readIfPresent, writePrivately } from './files.js';
 import { runFolder, serviceFolder, type ServiceName } from './home.js';
 import type { ServiceKind } from './service-kind.js';
 
+const EXIT_WAIT_MS = 5_000;
 const NOT_VISIBLE = new Set<string | undefined>(['ENOENT', 'ESRCH', 'EACCES', 'EPERM']);
 
 export function recordProcess(home: string, service: ServiceName, pid: number): void {
@@ -14,20 +15,21 @@ export function recordProcess(home: string, service: ServiceName, pid: number): 
 }
 
 /** Stops the process that a killed supervisor left behind, if there is one. */
-export async function stopOrphan(home: string, { name, dataOption, stopGraceMs }: ServiceKind): Promise<void> {
+export async function stopOrphan(home: string, { name, homeOption, stopGraceMs }: ServiceKind): Promise<void> {
   const pid = Number(readIfPresent(pidFile(home, name)));
-  // Process ids are reused, so the process must also have been told to keep its data in this home.
-  const mark = ` ${dataOption}=${serviceFolder(home, name)}${sep}`;
+  // Process ids are reused, so the process must also name this home on its command line.
+  const mark = ` ${homeOption}=${serviceFolder(home, name)}${sep}`;
   const isOurs = (): boolean => commandLine(pid).includes(mark);
-  if (!Number.isInteger(pid) || pid <= 0 || !isOurs()) return;
+  if (!Number.isInteger(pid) || pid <= 0) return;
 
   const deadline = Date.now() + stopGraceMs;
-  signal(pid, 'SIGTERM');
+  if (isOurs()) signal(pid, 'SIGTERM');
   while (isOurs()) {
     if (Date.now() > deadline) signal(pid, 'SIGKILL');
     await sleep(50);
   }
-  while (isExiting(pid) && Date.now() < deadline) await sleep(10);
+  const exitDeadline = Date.now() + EXIT_WAIT_MS;
+  while (isExiting(pid) && Date.now() < exitDeadline) await sleep(10);
 }
 
 function pidFile(home: string, service: ServiceName): string {

@@ -19,8 +19,8 @@ export interface ServiceKind {
   name: ServiceName;
   title: string;
   usualPorts: number[];
-  /** The option that names the service's data, by which its process is recognised. */
-  dataOption: string;
+  /** An option whose value is a path in the service's folder, by which its process is recognised. */
+  homeOption: string;
   /** How long a clean stop may take before the process is killed. */
   stopGraceMs: number;
   /** Resolves once the service can be used. Leaves no process behind when it throws. */

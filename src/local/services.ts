@@ -30,7 +30,8 @@ export async function acquireServices(request: ServiceRequest): Promise<ServiceL
   }
   if (process.platform === 'win32') {
     throw new ExplainedError(
-      'The embedded services do not run on Windows. Use WSL or Docker Compose, or set DATABASE_URL and TEMPORAL_ADDRESS.',
+      'The embedded services do not run on Windows. ' +
+        'Use WSL or Docker Compose, or set DATABASE_URL and TEMPORAL_ADDRESS.',
     );
   }
 

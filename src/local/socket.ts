@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { chmod, mkdtemp, rm, symlink } from 'node:fs/promises';
 import { createConnection, createServer, type Server, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -22,7 +23,8 @@ export async function connectToSupervisor(home: string): Promise<Socket | null> 
     await symlink(path, join(shortcut, 'link'));
     return await connect(join(shortcut, 'link'));
   } finally {
-    await rm(shortcut, { recursive: true });
+    // Synchronous, or the connection could fail or close before the caller is listening to it.
+    rmSync(shortcut, { recursive: true });
   }
 }
 

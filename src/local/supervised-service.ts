@@ -69,12 +69,14 @@ export class SupervisedService {
     if (this.#running) return this.#running;
     const log = logFile(this.home, this.kind.name);
     // There is no deadline, because recovering a large database after a crash can rightly take minutes.
-    const slow = setTimeout(() => this.warn(`The embedded ${this.kind.title} is still starting. See ${log}.`), SLOW_MS);
+    const notice = `The embedded ${this.kind.title} is still starting. See ${log}.`;
+    const slow = setTimeout(() => this.warn(notice), SLOW_MS);
     try {
       const running = await this.#launch(program, signal);
       this.#running = running;
       this.#promisedPorts = running.ports;
       void this.#restartWhenDead(running, signal);
+      rememberPorts(this.home, this.kind.name, running.ports);
       return running;
     } catch (error) {
       const cause = messageOf(error)
@@ -97,7 +99,6 @@ export class SupervisedService {
     let ports = this.#promisedPorts ?? (await preferredPorts(home, kind.name, kind.usualPorts));
     for (let attempt = 1; ; attempt++) {
       try {
-        rememberPorts(home, kind.name, ports);
         return { ...(await kind.start({ home, program, ports, signal })), program, ports };
       } catch (error) {
         if (!(error instanceof PortTakenError) || attempt === PORT_ATTEMPTS) throw error;

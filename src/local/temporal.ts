@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { Child } from './child.js';
 import { writePrivately } from './files.js';
@@ -8,6 +8,7 @@ import { PRIVATE_FOLDER, serviceFolder } from './home.js';
 import { LOOPBACK } from './ports.js';
 import type { Launch, ServiceKind, Started } from './service-kind.js';
 
+const DATABASE_FILE = 'data/temporal.db';
 const RETENTION = '168h';
 /** Together these took empty activities from 84 to 380 a second on two cores. */
 const SQLITE_PRAGMAS = ['journal_mode=WAL', 'synchronous=NORMAL'];
@@ -22,26 +23,26 @@ export const temporal: ServiceKind = {
   name: 'temporal',
   title: 'Temporal',
   usualPorts: [7233, 8233],
-  dataOption: '--db-filename',
+  homeOption: '--env-file',
   stopGraceMs: 10_000,
   start,
 };
 
 async function start(launch: Launch): Promise<Started> {
   const folder = serviceFolder(launch.home, 'temporal');
-  const data = join(folder, 'data');
+  const database = join(folder, DATABASE_FILE);
   const unfinished = join(folder, 'first-start-unfinished');
   // The server writes its schema only into a file that does not exist yet, so half a schema has to be removed.
-  const isFirstStart = existsSync(unfinished) || !existsSync(join(data, 'temporal.db'));
+  const isFirstStart = existsSync(unfinished) || !existsSync(database);
   if (isFirstStart) {
     writePrivately(unfinished, '');
-    rmSync(data, { recursive: true, force: true });
-    mkdirSync(data, { mode: PRIVATE_FOLDER.mode });
+    rmSync(dirname(database), { recursive: true, force: true });
+    mkdirSync(dirname(database), { mode: PRIVATE_FOLDER.mode });
   }
 
   const [port, uiPort] = launch.ports;
   const address = `${LOOPBACK}:${port}`;
-  const child = devServer(launch, join(data, 'temporal.db'));
+  const child = devServer(launch);
   try {
     await child.printed(/\bUI:\s+http/);
     if (isFirstStart) {
@@ -55,11 +56,13 @@ async function start(launch: Launch): Promise<Started> {
   return { child, endpoints: { temporalAddress: address, temporalUiUrl: `http://${LOOPBACK}:${uiPort}` } };
 }
 
-function devServer({ home, program, signal, ports: [port, uiPort] }: Launch, database: string): Child {
+function devServer({ home, program, signal, ports: [port, uiPort] }: Launch): Child {
   const args = [
     'server',
     'start-dev',
-    `--db-filename=${database}`,
+    // Relative, because the server puts it in a URI unescaped, where a home's `#`, `?` or `%` would change it.
+    `--db-filename=${DATABASE_FILE}`,
+    `--env-file=${join(serviceFolder(home, 'temporal'), 'environments.yaml')}`,
     `--ip=${LOOPBACK}`,
     `--port=${port}`,
     `--ui-port=${uiPort}`,

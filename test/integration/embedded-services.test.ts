@@ -97,7 +97,7 @@ beforeAll(() => findPrograms(log));
 afterAll(() => fs.rmSync(root, { recursive: true }));
 
 describe('while a lease is held', () => {
-  const home = join(root, 'a home too deep for the path of a socket '.repeat(3).trim());
+  const home = join(root, 'c#?%20', 'a home too deep for the path of a socket '.repeat(3).trim());
   let lease: ServiceLease;
 
   beforeAll(async () => {
@@ -124,7 +124,8 @@ describe('while a lease is held', () => {
   });
 
   test('the only account has a password, which no log, command line or other user can see', async () => {
-    const sql = `SELECT user AS name, authentication_string <> '' AS guarded FROM mysql.user WHERE account_locked = 'N'`;
+    const sql = `SELECT user AS name, authentication_string <> '' AS guarded
+      FROM mysql.user WHERE account_locked = 'N'`;
     expect(await query(lease, sql)).toEqual([{ name: 'nuget', guarded: 1 }]);
 
     const logs = fs.readdirSync(join(home, 'logs')).map((file) => fs.readFileSync(join(home, 'logs', file), 'utf8'));
@@ -185,7 +186,8 @@ describe('starting and stopping', () => {
   afterEach(releaseAll);
 
   test('an interrupted first start does not spoil the next', async () => {
-    for (const file of ['mysql/data.partial/ibdata1', 'temporal/data/temporal.db', 'temporal/first-start-unfinished']) {
+    const leftovers = ['mysql/data.partial/ibdata1', 'temporal/data/temporal.db', 'temporal/first-start-unfinished'];
+    for (const file of leftovers) {
       fs.mkdirSync(join(home, file, '..'), { recursive: true });
       fs.writeFileSync(join(home, file), 'half written');
     }
@@ -240,7 +242,9 @@ describe('starting and stopping', () => {
     const { port } = squatter.address() as { port: number };
     const bystander = spawn('sleep', ['600']);
     onTestFinished(() => void bystander.kill());
+    fs.mkdirSync(join(home, 'run'), { recursive: true });
     for (const service of ['mysql', 'temporal']) {
+      fs.mkdirSync(join(home, service), { recursive: true });
       fs.writeFileSync(join(home, service, 'ports'), `${port} ${port}`);
       fs.writeFileSync(join(home, 'run', `${service}.pid`), String(bystander.pid));
     }
