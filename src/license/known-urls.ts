@@ -4,7 +4,7 @@ import { listedLicenseId, normalizeExpression } from './expression.js';
 export type UrlMeaning =
   { kind: 'placeholder' } | { kind: 'license'; expression: string } | { kind: 'custom' } | { kind: 'unknown' };
 
-const PLACEHOLDER_TEXT = /(?:license|project|icon)_url_here_or_delete_this_line|^(?:https?:\/\/)?\$?licenseurl\$?\/?$/i;
+const PLACEHOLDER_TEXT = /_url_here_or_delete_this_line|^(?:https?:\/\/)?\$?licenseurl\$?\/?$/i;
 const EMBEDDED_FILE_STAND_IN = 'aka.ms/deprecatelicenseurl';
 
 const MICROSOFT_EULA_PAGE =

@@ -133,7 +133,7 @@ function headingBefore(words: Word[], end: number, template: Template, floor: nu
   return best;
 }
 
-/** A few shared words are chance, or a rider that borrows them, so an appendix counts only when much of it is there. */
+/** A few shared words are chance, or a rider that borrows them, so much of an appendix must be there. */
 function appendixAfter(words: Word[], start: number, template: Template): Range[] {
   const appendix = { start: template.bodyEnd, end: template.words.length };
   if (appendix.start === appendix.end) return [];

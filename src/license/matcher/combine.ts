@@ -5,7 +5,7 @@ import { isCopyrightLine, type Sentence } from './sentence.js';
 import { LINK, spell } from './words.js';
 
 const STATES_LICENSE = /\b(?:licen[sc]\w+|under|terms)\b/;
-const OFFERS_CHOICE = /\b(?:dual|alternatively|either (?:of|license)|under either|your (?:option|choice)|may choose)\b/;
+const OFFERS_CHOICE = /\b(?:dual|alternatively|either (?:of|license)|under either|your (?:option|choice)|choose)\b/;
 const COVERS_A_PART = new RegExp(
   '^(?:(?:the|this|all|our|its) )?(?:documentation|docs|samples?|examples?|tests?|portions?|parts?|some|website|' +
     'site|page|content|logo|icons?|fonts?|theme)\\b' +

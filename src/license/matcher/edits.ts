@@ -24,11 +24,17 @@ const REWORDINGS: [removed: RegExp, added: RegExp][] = [
   [/^software associated documentation$/, /^$/],
   [/^fuck$/, /^$/],
   [/^mpl$/, /^npl$/],
+  [/^provided$/, /^providing$/],
+  [/^(?:shall|must)$/, /^(?:shall|must)$/],
+  [/^$/, /^(?:in position unchanged|subject conditions|software as well as documentation|on)$/],
 ];
+/** Room to leave out a disclaimer, the only part of a license's body that may go. */
+const LONGEST_OMISSION = 250;
 const LONGEST_NAME = 24;
 
 /** Whether a copy that has `written` in place of the template's `range` still grants and asks the same. */
 export function isHarmlessEdit(template: Template, range: Range, written: Word[]): boolean {
+  if (range.end - range.start > LONGEST_OMISSION) return false;
   const original = template.words.slice(range.start, range.end);
   if (lettersOf(original) === lettersOf(written)) return true;
   // The bracket that defines a short name, as in `(the "Software")`.
@@ -40,14 +46,15 @@ export function isHarmlessEdit(template: Template, range: Range, written: Word[]
   const zoneOf = (word: Word): string => template.zones[range.start + original.indexOf(word)]!;
   const lostTerms = removed.filter((word) => zoneOf(word) === 'terms');
   const around = template.zones.slice(Math.max(0, range.start - 1), range.end + 1);
-  const addsSentence = removed.length === 0 && written.some((word) => word.startsSentence);
+  const addsSentence = countSentenceStarts(written) > countSentenceStarts(original);
   if (lostTerms.every(isFiller) && !addsSentence) {
     // "Neither the name of X may" is often reworded as "the name of X may not".
-    if (around.includes('holder')) return isName(added.filter((word) => !/^(?:not|neither)$/.test(word.text)));
+    if (around.includes('holder')) return isName(added.filter((word) => !/^(?:not|neither|none)$/.test(word.text)));
     if (around.every((zone) => zone === 'disclaimer') || lostTerms.length < removed.length) {
       return isHarmlessInDisclaimer(template, range, written, added);
     }
   }
+  if (namesTheWork(template, range, written) || isSlipInDefinition(template, range, removed, added)) return true;
   return isHarmlessInTerms(removed, added) || isRepeatedTitle(template, removed, written);
 }
 
@@ -73,6 +80,26 @@ function isHarmlessInDisclaimer(template: Template, range: Range, written: Word[
   return novel.every((word) => isSubject(word) || isHolder(word) || isNumbering(word) || isLinkingWord(word));
 }
 
+/** `this software ("Example")`. */
+function namesTheWork(template: Template, range: Range, written: Word[]): boolean {
+  const before = spell(template.words.slice(Math.max(0, range.start - 2), range.start));
+  if (range.start !== range.end || before !== 'this software' || written.length > 4) return false;
+  return written.every((word) => /^\p{Lu}\p{Ll}/u.test(word.raw) && !word.startsSentence) && isName(written);
+}
+
+/** One ordinary word lost or mistyped in a definition that speaks of neither the licensee nor a right. */
+function isSlipInDefinition(template: Template, range: Range, removed: Word[], added: Word[]): boolean {
+  if (removed.length !== 1 || added.length > 1) return false;
+  const isOrdinary = (word: Word): boolean =>
+    /^[a-z]{5,}$/.test(word.raw) && !isLimiting(word) && !concernsTerms(word) && !isFamiliar(word);
+  if (![...removed, ...added].every(isOrdinary)) return false;
+  const start = template.words.findLastIndex((word, index) => index <= range.start && word.startsSentence);
+  const end = template.words.findIndex((word, index) => index >= range.end && word.startsSentence);
+  const sentence = spell(template.words.slice(start, end < 0 ? undefined : end));
+  const confersOrBinds = /\b(?:your?|licensee|grant\w*|may|must|rights?|permi\w+|use)\b/.test(sentence);
+  return /\bmeans?\b/.test(sentence) && !confersOrBinds;
+}
+
 function isRepeatedTitle(template: Template, removed: Word[], written: Word[]): boolean {
   const heading = ` ${spell(template.words.slice(0, template.bodyStart))} `;
   return removed.length === 0 && written.length > 2 && written[0]!.startsLine && heading.includes(spell(written));
@@ -92,6 +119,7 @@ function isPlaceForName(word: Word): boolean {
   return isHolder(word) || joinsHolders(word) || (isProperName && !concernsTerms(word) && !isLimiting(word));
 }
 
+const countSentenceStarts = (words: Word[]): number => words.filter((word) => word.startsSentence).length;
 const isNumbering = (word: Word): boolean => /^\d{1,2}(?:\.\d+)*$/.test(word.text);
 const isLinkingWord = (word: Word): boolean => /^(?:any|all|on|in|to|for|with|without|from|party)$/.test(word.text);
 const lettersOf = (words: Word[]): string => words.map((word) => word.text).join('');
@@ -105,7 +133,7 @@ function without(words: Word[], others: Word[]): Word[] {
   return remaining;
 }
 
-/** One letter wrong in a long word. Two would let "irrevocable" become "revocable". */
+/** One letter wrong in a long word, or letters out of order. Two would let "irrevocable" become "revocable". */
 function isTypo(removed: Word[], added: Word[]): boolean {
   if (removed.length !== 1 || added.length !== 1 || isNumber(removed[0]!) || isLimiting(added[0]!)) return false;
   const [right, wrong] = [removed[0]!.text, added[0]!.text];
@@ -113,5 +141,6 @@ function isTypo(removed: Word[], added: Word[]): boolean {
   let same = 0;
   while (same < right.length && right[same] === wrong[same]) same++;
   const [rightRest, wrongRest] = [right.slice(same), wrong.slice(same)];
+  if ([...right].sort().join() === [...wrong].sort().join()) return true;
   return [wrongRest, wrongRest.slice(1)].includes(rightRest.slice(1)) || rightRest === wrongRest.slice(1);
 }

@@ -9,15 +9,15 @@ import { isHarmlessSentence } from './sentence.js';
 import { indexTrigrams, type Word, wordsOf } from './words.js';
 
 /** Raise this with any change that can alter an answer, so that stored texts are identified again. */
-export const MATCHER_VERSION = 1;
+export const MATCHER_VERSION = 2;
 
 const SPDX_TAG = /SPDX-License-Identifier:[ \t]*([\w.+:() \t-]*)/gi;
 /** Room for the copyright lines of a 1 MiB file of third-party notices. */
 const MOST_WORDS_OUTSIDE = 20_000;
 
 /**
- * The SPDX expression of a license file, notice or page, or null when none safely applies. Every word must be part of a
- * known license or of a sentence that leaves it unchanged.
+ * The SPDX expression of a license file, notice or page, or null when none safely applies. Every word must be part
+ * of a known license or of a sentence that leaves it unchanged.
  */
 export function identifyText(text: string): string | null {
   const plain = withoutMarkup(withoutBuildSettings(text));

@@ -10,6 +10,7 @@ interface Entry {
   id: string;
   /** Trigrams from a sample of the text: enough to shortlist it without splitting all of it into words. */
   sample: number[];
+  characters: number;
   template?: Template;
 }
 
@@ -34,6 +35,8 @@ const EXCEPTION_TEXTS = new Map([
 const SAME_TEXT_VARIANT = /-or-later$|\+$|-invariants-|-RFN$|-no-copyleft-exception$|-Combined-Work-Exception$/;
 const SAMPLE_CHARACTERS = 700;
 const MIN_SHARED_SAMPLE = 0.5;
+/** Bounds the time one text can take. A text that resembles this much of the list is a catalog of licenses. */
+const MOST_CHARACTERS_ALIGNED = 1_000_000;
 
 const require = createRequire(import.meta.url);
 const entries = new Map<string, Entry>();
@@ -42,10 +45,11 @@ const shelves = new Map<Shelf, Entry[]>();
 /** The licenses and exceptions that share enough word trigrams with a text to be worth aligning with it. */
 export function shortlist(trigrams: Map<number, unknown>, shelf: Shelf): Template[] {
   if (!shelves.has(shelf)) shelves.set(shelf, idsOn(shelf).map(entryOf));
-  return shelves
+  const similar = shelves
     .get(shelf)!
-    .filter(({ sample }) => sample.filter((each) => trigrams.has(each)).length > sample.length * MIN_SHARED_SAMPLE)
-    .map((entry) => (entry.template ??= buildTemplate(entry.id, textOf(entry.id))));
+    .filter(({ sample }) => sample.filter((each) => trigrams.has(each)).length > sample.length * MIN_SHARED_SAMPLE);
+  if (similar.reduce((sum, entry) => sum + entry.characters, 0) > MOST_CHARACTERS_ALIGNED) return [];
+  return similar.map((entry) => (entry.template ??= buildTemplate(entry.id, textOf(entry.id))));
 }
 
 export const isCommon = (id: string): boolean => COMMON.includes(id);
@@ -64,7 +68,11 @@ function entryOf(id: string): Entry {
     // A quarter of the way in is past titles and copyright lines, which vary.
     const start = Math.max(0, Math.min(text.length >> 2, text.length - SAMPLE_CHARACTERS));
     const words = wordsOf(text.slice(start, start + SAMPLE_CHARACTERS));
-    entries.set(id, { id, sample: words.slice(2).map((_word, index) => trigramAt(words, index)) });
+    entries.set(id, {
+      id,
+      characters: text.length,
+      sample: words.slice(2).map((_word, index) => trigramAt(words, index)),
+    });
   }
   return entries.get(id)!;
 }

@@ -4,7 +4,7 @@ const SETTING = /<([\w.:-]{1,80})(?:\s[^<>]{0,500})?>([^<]*)<\/\1>/g;
 const COMMENT = /<!--([^]*?)(?:-->|$)/g;
 const TAG = /<[/?]?(?!https?:)[a-z][\w.:-]{0,80}(?:\s[^<>]{0,2000})?\/?>/gi;
 const SPEAKS_OF_TERMS =
-  /licen[sc]|commercial|proprietary|copyright|permi[st]|prohibit|forbid|warrant|\b(?:use only|only for|may not|must not)\b/i;
+  /licen[sc]|commercial|proprietary|copyright|permi[st]|prohibit|forbid|\b(?:use only|only for|(?:may|must) not)\b/i;
 
 /** A nuspec or Maven POM without the settings and comments that say nothing of terms. Other texts are unchanged. */
 export function withoutBuildSettings(text: string): string {

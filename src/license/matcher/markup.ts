@@ -9,6 +9,7 @@ const INLINE_TAG = tagPattern(INLINE_TAGS);
 const LINE_BREAK_TAG = tagPattern('br');
 const SCRIPT_OR_STYLE = /<(script|style)\b[^]*?(<\/\1>|$)/gi;
 const STRUCK_OUT = /<(?:del|s|strike)>|(?<!~)~~(?=\p{L})/giu;
+const VERSION_CONTROL_KEYWORD = /\$(?:Id|Header|\w{1,8}BSD): \S{1,200} [\d.]{1,20} [\w/:. -]{0,60}\$/g;
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'", rsquo: "'", copy: '©' };
 
 /** The text without HTML tags, entities and invisible characters. Other markup is punctuation, which words ignore. */
@@ -22,6 +23,7 @@ export function withoutMarkup(text: string): string {
     .replace(INLINE_TAG, ' ')
     .replace(/&(#x[0-9a-f]{1,5}|#\d{1,6}|[a-z]{2,8});/gi, (_whole, name: string) => decodeEntity(name.toLowerCase()))
     .replace(/^[ \t]*(?:rem|dnl|\.\\")(?=\s)/gim, '')
+    .replace(VERSION_CONTROL_KEYWORD, ' ')
     .replace(/[\p{Cf}™®]/gu, '')
     .normalize('NFKC');
 }

@@ -50,6 +50,7 @@ const PLAIN_NAMES: [name: string, id: string][] = [
   ['microsoft limited (?:public|permissive) license|ms lpl', 'MS-LPL'],
   ['university of illinois(?: ncsa)? open source license|ncsa(?= license)', 'NCSA'],
   ['postgresql(?= license)', 'PostgreSQL'],
+  ['blue oak model license(?: version)?(?: 1\\.0\\.0)?', 'BlueOak-1.0.0'],
   ['unlicense', 'Unlicense'],
   ['wtfpl', 'WTFPL'],
   ['(?:cc 0|creative commons zero)(?: v)?(?: 1\\.0)?(?: universal)?', 'CC0-1.0'],

@@ -7,8 +7,11 @@ interface Heading {
 }
 
 const LICENSE_WORD = /\blicen[sc](?:es?|ing)\b/i;
-const TITLE_WORDS =
-  /\b(?:licen[sc](?:es?|ing)|copyrights?|and|amp|the|legal|information|info|terms|notices?|authors?|credits|project|software|open|source|commercial|dual|mit|bsd|apache|[al]?gpl)\b/gi;
+const TITLE_WORDS = new RegExp(
+  '\\b(?:licen[sc](?:es?|ing)|copyrights?|and|amp|the|legal|information|info|terms|notices?|authors?|credits' +
+    '|project|software|open|source|commercial|dual|mit|bsd|apache|[al]?gpl)\\b',
+  'gi',
+);
 const UNDERLINE = /^([=~^*+#-])\1{2,}$/;
 const PLAIN_TITLE = /^[*_]{0,2}(licen[sc](?:e|ing))[*_]{0,2}(?::[*_]{0,2}(.*))?$/i;
 const LONGEST_TITLE = 200;
@@ -35,8 +38,7 @@ export function licenseSection(readme: string): string | null {
 }
 
 function isLicenseTitle(title: string, followsLicense: boolean): boolean {
-  const words = title.replace(/:\w+:/g, '');
-  return LICENSE_WORD.test(words) && (followsLicense || !/\p{L}{2}/u.test(words.replace(TITLE_WORDS, '')));
+  return LICENSE_WORD.test(title) && (followsLicense || !/\p{L}{2}/u.test(title.replace(TITLE_WORDS, '')));
 }
 
 function headingsOf(lines: string[]): Heading[] {
@@ -53,7 +55,7 @@ function headingsOf(lines: string[]): Heading[] {
     const underline = UNDERLINE.exec(lines[line + 1]?.trim() ?? '')?.[1];
     if (marked ?? tagged) {
       const level = marked ? marked[1]!.length : Number(tagged![1]);
-      headings.push({ title: (marked ?? tagged)![2]!.replace(/<[^>]*>/g, ''), level, line, bodyLine: line + 1 });
+      headings.push({ title: (marked ?? tagged)![2]!.replace(/<[^>]*>|:\w+:/g, ''), level, line, bodyLine: line + 1 });
     } else if (underline && /\p{L}/u.test(text) && !/[.`]$/.test(text) && !/\p{L}/u.test(lines[line - 1] ?? '')) {
       if (!underlines.includes(underline)) underlines.push(underline);
       headings.push({ title: text, level: underlines.indexOf(underline) + 1, line, bodyLine: line + 2 });

@@ -39,6 +39,7 @@ export function readSentences(outside: Word[], firstCopyAt: number): Sentence[] 
       words,
       own: words.filter((word) => notStock.has(word) && !named.has(word)),
       mentions: words.flatMap((word) => mentionAt.get(word) ?? []),
+      followsLicense,
       isThirdParty,
     };
     followsLicense ||= sentence.mentions.length > 0;

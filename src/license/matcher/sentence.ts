@@ -15,6 +15,7 @@ export interface Sentence {
   /** Its words that are neither a stock phrase nor a license's name. */
   own: Word[];
   mentions: Mention[];
+  followsLicense: boolean;
   /** Whether it follows a heading for third-party notices. */
   isThirdParty: boolean;
 }
@@ -25,12 +26,20 @@ const MENU_ENTRY = new RegExp(
   '^(?:pricing|buy(?: now)?|sponsors?|customers|members|(?:contact )?sales|demo|terms(?: of (?:use|service))?' +
     '|(?:privacy|cookie) policy|contact(?: us)?|register|donate|(?:all )?licenses|user guide)(?: @)?$',
 );
+/** Limits made of words that are harmless one by one. */
+const LIMITING_PHRASE = new RegExp(
+  '\\b(?:(?:other|more|separate|different) (?:terms|conditions|licenses?)|source available|(?<!open )source license' +
+    '|(?:has|have) to|change date|(?:begins|starts|ends) (?:in|on|after))\\b',
+);
 const PUTS_UNDER_TERMS = /\b(?:under|subject to|governed by|covered by)\b/;
 const POINTS_AT_THESE_TERMS =
   /\b(?:following|follows|below|above|either|both|same|under one or more)\b|\b(?:the|this|that) license\b/;
 const TAKES_AN_AUDIENCE = /^(?:is|are|licensed|available|applies|apply|provided|released|free|license|terms)$/;
-const NOT_AN_AUDIENCE =
-  /^(?:you|all|any|this|these|it|more|full|details?|information|complete|exact|licenses?|terms|conditions|a|free|@)$/;
+const DETERMINER = /^(?:the|an?|all|any|this|these)$/;
+const NOT_AN_AUDIENCE = new RegExp(
+  '^(?:you|it|more|full|details?|information|complete|exact|licenses?|terms|conditions|free|copy|@' +
+    '|files?|parts|software|project|code)$',
+);
 const ADDRESSES_THE_READER = /\b(?:you|your|anyone|users?|who|those|permi\w+|allow\w*|grant\w*|free|appl(?:y|ies))\b/;
 const OTHER_SCRIPT = /[^\p{Script=Latin}\p{Script=Common}\p{Script=Inherited}]/u;
 const LONGEST_LABEL = 8;
@@ -45,7 +54,8 @@ export function isHarmlessSentence(sentence: Sentence): boolean {
   if (own.length === 0) return true;
   if (MENU_ENTRY.test(spell(words)) && !words.at(-1)!.endsStatement) return true;
   if (own.some((word, index) => isLimiting(word) && !isInnocent(sentence, word, own[index + 1]))) return false;
-  if (!isThirdParty && (invokesOtherTerms(sentence) || limitsItsAudience(sentence))) return false;
+  if (LIMITING_PHRASE.test(spell(own)) || invokesOtherTerms(sentence)) return false;
+  if (!isThirdParty && limitsItsAudience(sentence)) return false;
 
   const strange = unfamiliarWords(sentence);
   if (strange.length === 0) return true;
@@ -55,6 +65,7 @@ export function isHarmlessSentence(sentence: Sentence): boolean {
   if (isThirdParty && isEnglish(words) && !ADDRESSES_THE_READER.test(spell(own))) return true;
   if (strange.some(concernsTerms)) return false;
   if (isAboutTerms) return namesItsSubject(sentence, strange);
+  if (own.some(isDescriptive) && countOf(strange) <= 1) return true;
   return isLabel(words, strange) || (isEnglish(words) && isDescription(sentence, strange));
 }
 
@@ -74,6 +85,8 @@ function unfamiliarWords(sentence: Sentence): Word[] {
 const isProperName = (word: Word): boolean => isCapitalized(word) && !isFamiliar(word);
 /** An identifier such as `left-pad` counts once. */
 const countOf = (words: Word[]): number => words.filter((word) => !word.isJoined).length;
+const isHeading = (words: Word[]): boolean =>
+  !words.at(-1)!.endsStatement && (words.length <= 3 || (words.length <= LONGEST_LABEL && words.every(isCapitalized)));
 const isEnglish = (words: Word[]): boolean => words.filter(isFamiliar).length >= words.length / 3;
 
 /** The unfamiliar words are a project's name, or say where it came from, ahead of the license's name. */
@@ -93,22 +106,22 @@ function isLabel(words: Word[], strange: Word[]): boolean {
 
 /** A credit, a pointer to a page, or a line that says what the work is. */
 function isDescription({ words, own }: Sentence, strange: Word[]): boolean {
-  if (own.some(isDescriptive) || /^(?:(?:\S+ ){1,3}is )?an? /.test(spell(words))) return true;
+  if (own.some(isDescriptive) || /^(?:\S+ ){1,3}is an? |^an? (?!.*\b(?:is|are)\b)/.test(spell(words))) return true;
   if (strange.length <= 2 && words.some((word) => word.text === LINK)) return true;
   return !words.at(-1)!.endsStatement && /^(?:\S+ ){1,3}an? /.test(spell(words));
 }
 
 /** "Licensed under the Example License", "MIT and the Example Terms". */
-function invokesOtherTerms({ words, own, mentions }: Sentence): boolean {
+function invokesOtherTerms({ words, own, mentions, followsLicense, isThirdParty }: Sentence): boolean {
   const spelled = spell(words);
   if (mentions.length === 0 && PUTS_UNDER_TERMS.test(spelled) && !POINTS_AT_THESE_TERMS.test(spelled)) return true;
-  const isTitle = mentions.length === 0 && words.length <= 3 && !words.at(-1)!.endsStatement;
-  return own.some((word, index) => {
-    const next = own[index + 1];
-    const named = next?.position === word.position + 1 && next.text === 'public' ? own[index + 2] : next;
-    if (!named || named.position > word.position + 2 || isFamiliar(word) || isNumber(word)) return false;
-    if (/^(?:terms|conditions|policy|agreement)$/.test(named.text)) return true;
-    return named.text === 'license' && !isTitle && named.position - word.position === own.indexOf(named) - index;
+  const isTitle = mentions.length === 0 && isHeading(words) && (!followsLicense || isThirdParty);
+  const isOwn = new Set(own);
+  return words.some((word, index) => {
+    if (!isOwn.has(word) || isFamiliar(word) || isNumber(word)) return false;
+    const after = isOwn.has(words[index + 1]!) ? spell(words.slice(index + 1, index + 3)) : '';
+    if (/^(?:public )?license\b/.test(after)) return !isTitle;
+    return /^(?:terms|conditions|policy|agreement)\b/.test(after);
   });
 }
 
@@ -119,8 +132,8 @@ function limitsItsAudience(sentence: Sentence): boolean {
   const name = mentions[0]?.words[0]?.position ?? Infinity;
   return own.some((word, index) => {
     if (!/^(?:for|to|in|from|through)$/.test(word.text)) return false;
-    const follower = own.slice(index + 1, index + 3).find((next) => next.text !== 'the');
-    if (!follower || follower.position > word.position + 2 || NOT_AN_AUDIENCE.test(follower.text)) return false;
+    const follower = own.slice(index + 1, index + 4).find((next) => !DETERMINER.test(next.text));
+    if (!follower || follower.position > word.position + 3 || NOT_AN_AUDIENCE.test(follower.text)) return false;
     const isPlaceOrYear = /^\d{4}$/.test(follower.text) || (word.text === 'in' && isProperName(follower));
     if (!/^(?:for|to)$/.test(word.text) && (!isPlaceOrYear || isCopyrightLine(sentence))) return false;
     const opensStatement = index === 0 && (mentions.length > 0 || words.length <= 5);

@@ -6,14 +6,14 @@ const VERBS = '(?:(?:use|copy|share|freely|it|them|and|or) ){0,5}';
 const DISTRIBUTE = '(?:re ?)?distribute';
 
 /**
- * Stock wording that sounds like a limit and is none. Each is matched whole, and none has a gap for other words to hide
- * in, so an edited phrase stops matching and its words are judged.
+ * Stock wording that sounds like a limit and is none. Each is matched whole, with no gap for other words to hide in,
+ * so an edited phrase stops matching and its words are judged.
  */
 const STOCK_PHRASES = [
   // Grants.
   `(?:you (?:can|may|are free to)|permission is (?:hereby )?granted to) ${VERBS}` +
     `(?:${DISTRIBUTE} ${VERBS}modify|modify ${VERBS}${DISTRIBUTE})`,
-  `you (?:can|may|are free to) use (?:${WORK}|it)(?= under)`,
+  `you (?:can|may|are free to) use (?:${WORK}|it|this)(?= under)`,
   'may be (?:freely )?(?:(?:used|copied|modified|redistributed|distributed|and|or) ){1,7}(?:at your option )?under',
   `by (?:(?:downloading|installing|copying|using|obtaining|and|or) ){1,7}${WORK} you (?:agree|are agreeing)(?= to)`,
   'use of this source code is governed by',
@@ -66,9 +66,12 @@ const STOCK_PHRASES = [
     'them as their terms may differ from the terms above',
   // Contributions come in under the same license.
   'unless you explicitly state otherwise any contribution intentionally submitted for inclusion in (?:the work|this ' +
-    '(?:crate|project)) by you as defined in the apache 2.0 license shall be (?:dual )?licensed as above without any ' +
-    'additional terms or conditions',
-  // Copyright lines.
+    '(?:crate|project)) by you as defined in the apache 2.0 license shall be (?:dual )?licensed as above ' +
+    'without any additional terms or conditions',
+  'is free and unencumbered software released into the public domain',
+  // Headers and credits.
+  '(?<=(?:generated|added) by (?:\\S+ ){1,5})do not edit',
+  'general purpose|modified and (?:re)?distributed(?= under)',
   'modified work(?= copyright)',
   '(?:pty|pvt|private|co|company|holdings|technologies|software|systems|solutions) (?:limited|ltd)',
 ].map(phrasePattern);

@@ -38,7 +38,7 @@ const STATES_TERMS = /\b(?:permi[st]|may|must|shall|grant|use|free to|provided|d
 const COPYRIGHT_LINE = /^[ \t]*Copyright.{0,100}$/gm;
 const LONGEST_TITLE = 14;
 const ENDORSEMENT = new RegExp(
-  '(?:neither the name|the names?) of (?:\\S+ ){1,25}?(?=be used to endorse)' +
+  '(?:neither the name|the names?) of (?:\\S+ ){1,25}?be used(?= to endorse)' +
     '|(?<=endorse or promote )(?:\\S+ ){1,12}?permission',
   'g',
 );

@@ -18,13 +18,13 @@ const isLimitingWord = oneOf(`
   trial demo temporary days months profit nonprofit personal private internal hobby hobbyist student member customer
   employee staff subscriber sponsor patron resident citizen competitor government police weapon nuclear evil
   modified amended altered custom rider addendum amendment eula unlicensed closed secret formerly previously
-  nc nd saas production limited limit`);
+  nothing necessary mandatory away alone nc nd saas production limited limit`);
 
 const LIMITING_STEM = startsWithOneOf(`
   [a-z]+n['’]t$ [$€£] (?:non|un)?comm?erci nonfree prohibit forbid disallow restrict exclu exception proprietar
   confidential unauthori[sz] illegal unlawful expir terminat revoca purchas subscription revenue compet[ei]
   evaluat educational militar surveillance ethical notwithstanding supersed overrid prevail consent approval
-  monetiz affiliated eligib`);
+  corporations$ businesses$ monetiz affiliated eligib`);
 
 /** The same ideas in other languages. Longer foreign text is refused anyway, for being unfamiliar. */
 const FOREIGN_LIMIT = startsWithOneOf(`
@@ -48,33 +48,34 @@ export const concernsTerms = oneOf(`
   allowed grant granted right license licensed licensee licensing terms condition clause agreement free apply applies
   distribute distributed distribution redistribute redistribution modify modification copying sublicense
   available covered reserved companies businesses entities people purpose
-  send give ask contact notify register donate display mention keep remove delete obey comply stop renew`);
+  separately send give ask contact notify register donate display mention keep remove delete obey comply stop renew`);
 
 /** What notices, titles and credits are made of. No sentence built from these alone takes a permission away. */
 export const isFamiliar = oneOf(`
-  ${LINK} + a an the this these that it its is are was were be been being has have of and or to in on at by for from
-  with as which also all any each both either other such same we our i my me you your here there hereby herein
-  see refer read find found please visit can more detail information full complete text copy copies
+  ${LINK} + a an the this these that it its is are was were be been being has have of and or to in on at by for
+  from with as which also all any each both either other such same we our i my me you your here there hereby
+  herein see refer read find found please visit can more detail information full complete text copy copies
   copyright copyrighted c s present original portion part author contributor owner holder respective individual
-  organization affiliate subsidiaries contribution inc llc ltd gmbh corp corporation co company foundation team group project community developer maintainer et al
-  software program library package module component code source file work product tool framework application content
-  documentation binary binaries repository directory folder root top level tree main distribution form
-  license licensed licensing release released distributed published provided made available covered governed
-  under terms condition following follow below above set forth described stated specified contained
-  include included including accompanying along attached located listed named called reproduced written notice
-  free open public general version v later dual option choice choose alternatively two three
-  applies apply standard official legal summary title name url link id identifier spdx date year yyyy fullname
-  based derived adapted ported fork forked copied taken developed created maintained contributed contain
-  viewed view exact entire whole wholly always additionally note regarding about learn according accordance pursuant
-  corresponding section comment verbatim laid given offered shipped supplied comes bundled separately independent
-  several various many one some list history revision email home homepage address ownership protected dependencies externally begin end th st rd
-  third party debian gnu linux system online website page copying lesser readme permissive osi approved
-  january february march april june july august september october november december`);
+  organization affiliate subsidiaries contribution inc llc ltd gmbh corp corporation co company foundation team
+  group project community developer maintainer et al software program library package module component code source
+  file work product tool framework application content documentation binary binaries repository directory folder
+  root top level tree main distribution form license licensed licensing release released distributed published
+  provided made available covered governed under terms condition following follow below above set forth described
+  stated specified contained include included including accompanying along attached located listed named called
+  reproduced written notice free open public general version v later dual option choice choose alternatively two
+  three applies apply standard official legal summary title name url link id identifier spdx date year yyyy
+  fullname based derived adapted ported fork forked copied taken developed created maintained contributed contain
+  viewed view exact entire whole wholly always additionally note regarding about learn according accordance
+  pursuant corresponding section comment verbatim laid given offered shipped supplied comes bundled independent
+  several various many one some list history revision email home homepage address ownership derivative log
+  protected dependencies externally begin end th st rd third party debian gnu linux system online website page
+  copying lesser readme permissive osi approved january february march april june july august september october
+  november december`);
 
 /** Words that tell where a work came from or what it is, which makes the rest of their sentence a description. */
 export const isDescriptive = oneOf(`
   written developed created maintained contributed based derived adapted ported fork forked copied taken inspired
-  thanks originally`);
+  thanks originally automatically interface`);
 
 export const isAboutLiability = oneOf('warranty warranties liable liability disclaim disclaimed merchantability');
 
@@ -90,7 +91,7 @@ export const isDisclaimerWord = oneOf(`
 /** Words whose presence or absence inside a license's terms changes nothing. */
 export const isFiller = oneOf(`
   ${LINK} a an the this these that its their his her and or of to is are be hereby above below following other s
-  â b c d e f g h i ii iii iv v vi vii`);
+  â b c d e f g h i j k l m n o p ii iii iv v vi vii`);
 
 /** Interchangeable names for the licensed thing. */
 export const isSubject = oneOf('software program library work material code file package product project');

@@ -27,7 +27,8 @@ const TOKEN = new RegExp(
   [
     String.raw`((?:(?:https?|ftp):/|www\.|/usr/)[^\s<>()[\]"'|]{0,500}[\w/]` +
       String.raw`|\w[\w.+-]{0,60}@[\w-]{1,60}(?:\.[\w-]{1,60}){0,5}` +
-      String.raw`|\w[\w./-]{0,80}\.(?:com|org|net|io|dev|edu|txt|md|rst|html?|cs|js|ts|java|py|[ch])\b(?:/[\w./-]*[\w/])?)`,
+      String.raw`|\w[\w./-]{0,80}\.(?:com|org|net|io|dev|edu|txt|md|rst|html?|cs|js|ts|java|py|[ch])\b` +
+      String.raw`(?:/[\w./-]*[\w/])?)`,
     String.raw`[\p{L}\p{M}]+(?:['’][a-zA-Z]{1,2}\b)?|\d{1,20}(?:\.\d{1,20}){0,5}|©|(?<=\d)\+|[$€£]\s?\d`,
   ].join('|'),
   'gu',
@@ -100,7 +101,7 @@ export function sentencesOf(words: Word[]): Word[][] {
   return sentences;
 }
 
-/** Identifies the three words from `index`. Small enough for V8 to keep unboxed; callers confirm a hit by the words. */
+/** Identifies the three words from `index`. Hashes can collide, so alignment confirms a hit by the words. */
 export function trigramAt(words: Word[], index: number): number {
   const pair = Math.imul(words[index]!.hash, 31) + words[index + 1]!.hash;
   return (Math.imul(pair, 31) + words[index + 2]!.hash) & 0x3fffffff;

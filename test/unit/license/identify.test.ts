@@ -4,10 +4,12 @@ import { APACHE, APACHE_NOTICE, BSD, edited, GPL, GPL_NOTICE, MIT, spdxText } fr
 
 describe('full texts', () => {
   it.each(
-    `MIT MIT-0 ISC 0BSD BSD-2-Clause BSD-3-Clause BSD-4-Clause BSD-2-Clause-Views BSD-3-Clause-Clear X11 JSON Zlib
-    Apache-1.1 Apache-2.0 MS-PL MS-RL MS-LPL MPL-1.1 MPL-2.0 EPL-1.0 EPL-2.0 EUPL-1.2 CDDL-1.0 GPL-2.0-only GPL-3.0-only
-    LGPL-2.0-only LGPL-2.1-only LGPL-3.0-only AGPL-3.0-only Unlicense WTFPL BSL-1.0 CC0-1.0 CC-BY-4.0 CC-BY-NC-4.0
-    CC-BY-NC-SA-3.0 OFL-1.1 PostgreSQL RPL-1.5 SSPL-1.0 Elastic-2.0 PolyForm-Noncommercial-1.0.0`.split(/\s+/),
+    `MIT MIT-0 ISC 0BSD BSD-2-Clause BSD-3-Clause BSD-4-Clause BSD-2-Clause-Views BSD-3-Clause-Clear X11 NCSA JSON Zlib
+    Apache-1.1 Apache-2.0 MS-PL MS-RL MS-LPL MPL-1.1 MPL-2.0 EPL-1.0 EPL-2.0 EUPL-1.2 CDDL-1.0 GPL-2.0-only
+    GPL-3.0-only LGPL-2.0-only LGPL-2.1-only LGPL-3.0-only AGPL-3.0-only Unlicense WTFPL BSL-1.0 CC0-1.0 CC-BY-4.0
+    CC-BY-NC-4.0 CC-BY-NC-SA-3.0 OFL-1.1 PostgreSQL RPL-1.5 SSPL-1.0 Elastic-2.0 PolyForm-Noncommercial-1.0.0`.split(
+      /\s+/,
+    ),
   )('names %s', (id) => {
     expect(identifyText(spdxText(id))).toBe(id);
   });
@@ -22,6 +24,8 @@ describe('full texts', () => {
     ['a holder in the disclaimer', edited(MIT, 'THE AUTHORS OR COPYRIGHT HOLDERS', 'CONTOSO LTD')],
     ['a holder in another script', edited(MIT, 'Jane Doe', '北京某某有限公司')],
     ['a holder in lower case', edited(MIT, 'Jane Doe', 'jdoe42 <jane@example.com>')],
+    ['a holder that is a lower-case project', edited(MIT, 'Jane Doe', 'left-pad and other contributors')],
+    ['a version control stamp', `$Id: LICENSE,v 1.3 2008/07/23 19:16:55 jdoe Exp $\n\n${MIT}`],
     ['a credit', `${MIT}\n\nBased on earlier parsing work by John Roe.`],
     [
       'menus',

@@ -39,6 +39,14 @@ const RIDERS = [
   '"Commons Clause" License Condition v1.0',
   'Without limiting other conditions in the License, the grant of rights under the License will not include, and ' +
     'the License does not grant to you, the right to Sell the Software.',
+  'Free for all open source projects.',
+  'Other terms apply.',
+  'The binaries are licensed separately.',
+  'Source-available license',
+  'Business Source License',
+  'This license begins in 2030.',
+  'A key is necessary to run it in a business.',
+  'The name of the author has to be in the product.',
   'Nur für private Zwecke',
   'Die gewerbliche Nutzung ist untersagt.',
   'Toute utilisation en entreprise exige un accord écrit.',
@@ -122,6 +130,8 @@ describe('small edits', () => {
     ['APACHE', 'irrevocable copyright', 'revocable copyright'],
     ['APACHE', 'perpetual, worldwide', 'perpetual'],
     ['APACHE', 'offer to sell, sell, ', ''],
+    ['APACHE', 'perpetual, worldwide', 'perpetual, domestic'],
+    ['APACHE', 'an individual or Legal Entity', 'an individual'],
     ['GPL', 'any price or no price', 'no price'],
     ['GPL', 'prior to 60 days', 'prior to 6 days'],
     ['APACHE_NOTICE', ' except in compliance with the License', ''],
@@ -143,10 +153,19 @@ describe('small edits', () => {
   });
 });
 
+it.each([
+  ['MIT', MIT, 'use copy modify merge publish distribute sublicense sell free without'],
+  ['BSD', BSD, 'Redistribution use source binary modification permitted'],
+])('gives %s no id once any word of its grant is gone', (_name, text, grant) => {
+  const without = (word: string) => text.replace(new RegExp(`\\b${word}\\b`), '');
+  expect(grant.split(' ').filter((word) => identifyText(without(word)) !== null)).toEqual([]);
+});
+
 it('finds a rider that hides among third-party notices', () => {
   const notices = `${MIT}\n\nThird-party notices\n\nZip support comes from Zipper, under the BSD license.\n\n`;
   expect(identifyText(notices)).toBe('MIT');
   expect(identifyText(`${notices}This software may not be used by banks.`)).toBeNull();
+  expect(identifyText(`${notices}Tarball is under the Contoso License.`)).toBeNull();
   expect(identifyText(`${notices}Bedrijven moeten betalen.`)).toBeNull();
 });
 
