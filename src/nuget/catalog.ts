@@ -1,0 +1,100 @@
+import { readIdentity, type Identity } from './identity.js';
+import { isFields, MalformedDocument, requireFields, requireList, requireText } from './json-fields.js';
+import { stampIn, textOf, textsOf } from './json-fields.js';
+import { readLeafKind, type LeafKind } from './leaf.js';
+import { laterStamp, parseStamp, type Stamp } from './stamp.js';
+
+export interface FeedResources {
+  catalog: string;
+  /** Both end in a slash, and are null when the source lacks them. */
+  flatContainer: string | null;
+  registration: string | null;
+}
+
+export interface IndexEntry {
+  url: string;
+  stamp: Stamp;
+  count: number;
+  commitId: string;
+}
+
+export interface CatalogIndex {
+  stamp: Stamp | null;
+  pages: IndexEntry[];
+}
+
+/** An item that cannot be read keeps its place, so that it is accounted for and the rest of its page lands. */
+export type PageItem = { url: string; stamp: Stamp } & (
+  { kind: LeafKind; identity: Identity } | { kind: 'unreadable'; identity: null; problem: string }
+);
+
+export interface CatalogPage {
+  stamp: Stamp;
+  /** Repeated URLs included, as the index counts them. */
+  listedCount: number;
+  /** One per URL. */
+  items: PageItem[];
+}
+
+export function parseServiceIndex(document: unknown): FeedResources {
+  const resources = requireList(requireFields(document, 'the document').resources, '"resources"').filter(isFields);
+  const find = (type: string): string | null =>
+    textOf(resources.find((resource) => textsOf(resource['@type']).includes(type))?.['@id']);
+  const folder = (type: string): string | null => find(type)?.replace(/\/?$/, '/') ?? null;
+  return {
+    catalog: requireText(find('Catalog/3.0.0'), 'the catalog resource (Catalog/3.0.0)'),
+    flatContainer: folder('PackageBaseAddress/3.0.0'),
+    registration: folder('RegistrationsBaseUrl/3.6.0'),
+  };
+}
+
+export function parseCatalogIndex(document: unknown): CatalogIndex {
+  const pages = requireList(requireFields(document, 'the catalog index').items, '"items"').map((item) => {
+    const entry = requireFields(item, 'an index entry');
+    const url = requireText(entry['@id'], "an index entry's @id");
+    const stamp = requireStamp(entry.commitTimeStamp, url);
+    return { url, stamp, count: Number(entry.count) || 0, commitId: textOf(entry.commitId)?.slice(0, 64) ?? '' };
+  });
+  return { stamp: pages.reduce<Stamp | null>((newest, page) => laterStamp(page.stamp, newest), null), pages };
+}
+
+export function parseCatalogPage(document: unknown): CatalogPage {
+  const page = requireFields(document, 'the page');
+  const listed = requireList(page.items, '"items"');
+  const stamp = requireStamp(page.commitTimeStamp, 'the page');
+  const items = new Map<string, PageItem>();
+  for (const entry of listed) {
+    const item = readItem(entry, stamp);
+    // Leaf URLs are dated to the second, so two commits can share one. It then holds the later.
+    if (item.stamp >= (items.get(item.url)?.stamp ?? '')) items.set(item.url, item);
+  }
+  return { stamp, listedCount: listed.length, items: [...items.values()] };
+}
+
+/** The second in which a leaf was committed, where its URL has nuget.org's form. Only a hint: URLs are opaque. */
+export function stampHintOf(leafUrl: string): Stamp | null {
+  const folder = /\/(\d{4})\.(\d\d)\.(\d\d)\.(\d\d)\.(\d\d)\.(\d\d)\/[^/]+$/.exec(leafUrl);
+  return folder && parseStamp(`${folder.slice(1, 4).join('-')}T${folder.slice(4).join(':')}.9999999Z`);
+}
+
+function readItem(entry: unknown, pageStamp: Stamp): PageItem {
+  try {
+    const item = requireFields(entry, 'the page item');
+    return {
+      url: requireText(item['@id'], "the page item's @id"),
+      stamp: requireStamp(item.commitTimeStamp, 'the page item'),
+      kind: readLeafKind(item['@type']),
+      identity: readIdentity(item['nuget:id'], item['nuget:version']),
+    };
+  } catch (error) {
+    if (!(error instanceof MalformedDocument)) throw error;
+    const url = (isFields(entry) && textOf(entry['@id'])) || JSON.stringify(entry).slice(0, 1000);
+    return { url, stamp: pageStamp, kind: 'unreadable', identity: null, problem: error.message };
+  }
+}
+
+function requireStamp(value: unknown, owner: string): Stamp {
+  const stamp = stampIn(value);
+  if (stamp === null) throw new MalformedDocument(`${owner} has no valid commitTimeStamp`);
+  return stamp;
+}

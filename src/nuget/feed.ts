@@ -1,0 +1,146 @@
+import { gunzipSync } from 'node:zlib';
+import { codeOf, messageOf } from '../errors.js';
+import { USER_AGENT } from '../product.js';
+import { parseServiceIndex, type FeedResources } from './catalog.js';
+import { HttpTransport, parseRetryAfter, type HttpAnswer } from './http.js';
+import { MalformedDocument } from './json-fields.js';
+import { RequestPool } from './request-pool.js';
+
+/** The largest leaf that nuget.org's limits allow is about 20 MB. This applies before and after decompression. */
+export const MAX_DOCUMENT_BYTES = 64 * 1024 * 1024;
+const MAX_REDIRECTS = 10;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const HEADERS = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip' };
+
+export type FailureReason = 'not-found' | 'gone' | 'malformed' | 'too-large' | 'unavailable' | 'not-modified';
+
+export interface FeedFailure {
+  ok: false;
+  reason: FailureReason;
+  message: string;
+  /** Whether asking again soon might help. */
+  transient: boolean;
+  retryAfterMs?: number;
+}
+
+export type Fetched<T> = { ok: true; value: T; etag: string | null } | FeedFailure;
+
+export interface FeedOptions {
+  source: string;
+  concurrency: number;
+  requestTimeoutMs: number;
+}
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** Makes the request conditional; an unchanged document comes back as `not-modified`. */
+  etag?: string | null;
+}
+
+/** The source as a whole is failing, so no single document is to blame. */
+export class SourceOutage extends Error {
+  override name = 'SourceOutage';
+}
+
+/** A NuGet V3 source. A failed request is a value, not an exception. */
+export class Feed {
+  readonly source: string;
+  readonly pool: RequestPool;
+  private readonly transport: HttpTransport;
+  private readonly closed = new AbortController();
+  private discovered: FeedResources | undefined;
+
+  constructor({ source, concurrency, requestTimeoutMs }: FeedOptions) {
+    this.source = source;
+    this.pool = new RequestPool(concurrency);
+    this.transport = new HttpTransport({ timeoutMs: requestTimeoutMs, maxBytes: MAX_DOCUMENT_BYTES });
+  }
+
+  /** Reads the service index afresh. */
+  async discover(signal?: AbortSignal): Promise<Fetched<FeedResources>> {
+    const fetched = await this.json(this.source, parseServiceIndex, { signal });
+    if (fetched.ok) this.discovered = fetched.value;
+    return fetched;
+  }
+
+  async resources(signal?: AbortSignal): Promise<FeedResources> {
+    if (this.discovered) return this.discovered;
+    const fetched = await this.discover(signal);
+    if (!fetched.ok) throw new SourceOutage(`${this.source} cannot be read: ${fetched.message}`);
+    return fetched.value;
+  }
+
+  json<T>(url: string, parse: (document: unknown) => T, options: RequestOptions = {}): Promise<Fetched<T>> {
+    return this.read(url, (body) => parseJson(body, parse), options);
+  }
+
+  read<T>(url: string, parse: (body: Buffer) => T, options: RequestOptions = {}): Promise<Fetched<T>> {
+    return this.pool.run(() => this.readNow(url, parse, options.etag), options.signal);
+  }
+
+  /** For a caller that already holds a place in the pool. */
+  async readNow<T>(url: string, parse: (body: Buffer) => T, etag?: string | null): Promise<Fetched<T>> {
+    const answer = await this.follow(url, etag ? { ...HEADERS, 'if-none-match': etag } : HEADERS);
+    if ('ok' in answer) return answer;
+    if (answer.status !== 200) return this.refusal(answer);
+    this.pool.reportSuccess();
+    return decode(answer, parse);
+  }
+
+  /** Requests under way then throw, since their failure says nothing about the source. */
+  close(): Promise<void> {
+    this.closed.abort();
+    return this.transport.close();
+  }
+
+  private async follow(start: string, headers: Record<string, string>): Promise<HttpAnswer | FeedFailure> {
+    let url = URL.parse(start);
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return failure('malformed', 'not an http(s) URL');
+      try {
+        const answer = await this.transport.get(url, headers);
+        if (!REDIRECTS.has(answer.status) || !answer.headers.location) return answer;
+        url = URL.parse(answer.headers.location, url.href);
+      } catch (error) {
+        this.closed.signal.throwIfAborted();
+        if (codeOf(error)?.endsWith('TIMEOUT')) this.pool.reportPushback();
+        return failure('unavailable', messageOf(error), true);
+      }
+    }
+    return failure('unavailable', `more than ${MAX_REDIRECTS} redirects`, true);
+  }
+
+  private refusal({ status, headers }: HttpAnswer): FeedFailure {
+    if (status === 304) return failure('not-modified', 'HTTP 304');
+    if (status === 404 || status === 410) return failure(status === 404 ? 'not-found' : 'gone', `HTTP ${status}`);
+    const retryAfterMs = parseRetryAfter(headers['retry-after'], Date.now());
+    if (status === 429 || retryAfterMs !== undefined) this.pool.reportPushback(retryAfterMs ?? 1000);
+    return { ...failure('unavailable', `HTTP ${status}`, true), retryAfterMs };
+  }
+}
+
+export function parseJson<T>(body: Buffer, parse: (document: unknown) => T): T {
+  const hasByteOrderMark = body[0] === 0xef && body[1] === 0xbb && body[2] === 0xbf;
+  return parse(JSON.parse(body.toString('utf8', hasByteOrderMark ? 3 : 0)));
+}
+
+function decode<T>({ body, headers }: HttpAnswer, parse: (body: Buffer) => T): Fetched<T> {
+  const tooLarge = (): FeedFailure => failure('too-large', `over the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB`);
+  if (body === null) return tooLarge();
+  try {
+    const isGzip = body[0] === 0x1f && body[1] === 0x8b;
+    const plain = isGzip ? gunzipSync(body, { maxOutputLength: MAX_DOCUMENT_BYTES }) : body;
+    return { ok: true, value: parse(plain), etag: headers.etag ?? null };
+  } catch (error) {
+    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') return tooLarge();
+    if (error instanceof MalformedDocument) return failure('malformed', error.message);
+    // A body that was cut short looks the same as a broken one, and is worth another try.
+    if (error instanceof SyntaxError) return failure('malformed', `not JSON (${error.message})`, true);
+    if (codeOf(error)?.startsWith('Z_')) return failure('malformed', `broken gzip (${messageOf(error)})`, true);
+    throw error;
+  }
+}
+
+export function failure(reason: FailureReason, message: string, transient = false): FeedFailure {
+  return { ok: false, reason, message, transient };
+}

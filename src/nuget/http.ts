@@ -1,0 +1,105 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import pLimit from 'p-limit';
+import { Agent, EnvHttpProxyAgent, type Dispatcher } from 'undici';
+
+export interface HttpAnswer {
+  status: number;
+  headers: IncomingHttpHeaders;
+  /** As it came, possibly compressed. Null when it was over the size limit. */
+  body: Buffer | null;
+}
+
+interface HttpOptions {
+  /** For connecting, for the headers, and for each gap in the body. */
+  timeoutMs: number;
+  maxBytes: number;
+}
+
+const SMALL_BODY_BYTES = 1024 * 1024;
+const LARGE_BODIES_AT_ONCE = 2;
+/** A body may trickle in for this many timeouts: ten minutes by default. */
+const TIMEOUTS_PER_BODY = 30;
+
+/**
+ * Keep-alive GETs through the proxy settings. Only two bodies at a time may grow past 1 MiB, so memory is bounded in
+ * bytes too. It uses undici's handler interface, because a stream per leaf costs more than parsing the leaf.
+ */
+export class HttpTransport {
+  private readonly dispatcher: Dispatcher;
+  private readonly largeBodies = pLimit(LARGE_BODIES_AT_ONCE);
+
+  constructor(private readonly options: HttpOptions) {
+    const { timeoutMs } = options;
+    const settings = { connectTimeout: timeoutMs, headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
+    const proxied = Object.entries(process.env).some(([name, value]) => /^https?_proxy$/i.test(name) && value);
+    // Many proxies refuse CONNECT to port 80, so plain http is forwarded instead.
+    this.dispatcher = proxied ? new EnvHttpProxyAgent({ ...settings, proxyTunnel: false }) : new Agent(settings);
+  }
+
+  get(url: URL, headers: Record<string, string>): Promise<HttpAnswer> {
+    return new Promise((resolve, reject) => {
+      const request = { origin: url.origin, path: url.pathname + url.search, method: 'GET', headers };
+      this.dispatcher.dispatch(request, this.collector(resolve, reject));
+    });
+  }
+
+  close(): Promise<void> {
+    return this.dispatcher.destroy();
+  }
+
+  private collector(resolve: (answer: HttpAnswer) => void, reject: (error: Error) => void): Dispatcher.DispatchHandler {
+    const { maxBytes, timeoutMs } = this.options;
+    const deadline = Date.now() + timeoutMs * TIMEOUTS_PER_BODY;
+    const answer: HttpAnswer = { status: 0, headers: {}, body: null };
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let ended = false;
+    let leaveLargeLane: (() => void) | undefined;
+    const end = (): void => {
+      ended = true;
+      leaveLargeLane?.();
+    };
+    const waitForLargeLane = (controller: Dispatcher.DispatchController): void => {
+      controller.pause();
+      void this.largeBodies(
+        () =>
+          new Promise<void>((leave) => {
+            leaveLargeLane = leave;
+            if (ended) leave();
+            else controller.resume();
+          }),
+      );
+    };
+    return {
+      onRequestStart: () => undefined,
+      onResponseStart(_controller, status, headers) {
+        answer.status = status;
+        answer.headers = headers;
+      },
+      onResponseData(controller, chunk) {
+        chunks.push(chunk);
+        size += chunk.length;
+        if (size > maxBytes) controller.abort(new Error('the body is over the size limit'));
+        else if (Date.now() > deadline) controller.abort(new Error('the body arrived too slowly'));
+        else if (size > SMALL_BODY_BYTES && size - chunk.length <= SMALL_BODY_BYTES) waitForLargeLane(controller);
+      },
+      onResponseEnd() {
+        end();
+        answer.body = chunks.length === 1 ? (chunks[0] ?? null) : Buffer.concat(chunks, size);
+        resolve(answer);
+      },
+      onResponseError(_controller, error) {
+        end();
+        if (size > maxBytes) resolve(answer);
+        else reject(error);
+      },
+    };
+  }
+}
+
+/** A Retry-After header, in seconds or as a date, as milliseconds from `now`. */
+export function parseRetryAfter(header: unknown, now: number): number | undefined {
+  if (typeof header !== 'string') return undefined;
+  const wait = /^\s*\d+\s*$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
