@@ -1,0 +1,75 @@
+import { groupBy } from '../collections.js';
+import type { RegistrationEntry } from '../nuget/registration.js';
+import type { Database, Sql } from './database.js';
+import { BACKFILL_PAGE, recountPage } from './pages.js';
+import { addToLedger, UNKNOWN_STAMP } from './plan.js';
+
+/** A package, with the validator of the flat container list that it was last found to match. */
+export interface Listing {
+  packageId: number;
+  lowerId: string;
+  etag: string | null;
+}
+
+const SELECT_LISTINGS = `SELECT id AS packageId, lower_id AS lowerId, etag
+  FROM package LEFT JOIN package_listing ON package_id = id`;
+
+export async function readListings(sql: Sql, packageIds: number[]): Promise<Listing[]> {
+  return packageIds.length === 0 ? [] : sql.rows(`${SELECT_LISTINGS} WHERE id IN (?)`, [packageIds]);
+}
+
+/** Packages that are only depended on are included, since the catalog may have missed them altogether. */
+export function readListingsAfter(sql: Sql, packageId: number, limit: number): Promise<Listing[]> {
+  return sql.rows(`${SELECT_LISTINGS} WHERE id > ? ORDER BY id LIMIT ?`, [packageId, limit]);
+}
+
+export function sampleListings(sql: Sql, size: number): Promise<Listing[]> {
+  return sql.rows(`${SELECT_LISTINGS} WHERE current_version_id IS NOT NULL ORDER BY RAND() LIMIT ?`, [size]);
+}
+
+export async function readLiveVersionKeys(sql: Sql, packageId: number): Promise<Set<string>> {
+  const rows = await sql.rows<{ versionKey: string }>(
+    "SELECT LOWER(HEX(version_key)) AS versionKey FROM package_version WHERE package_id = ? AND standing <> 'deleted'",
+    [packageId],
+  );
+  return new Set(rows.map((row) => row.versionKey));
+}
+
+/** The package's leaves that need no backfill: those pending or dead in the ledger, and those a later delete undid. */
+export async function readAccountedLeafUrls(sql: Sql, packageId: number): Promise<Set<string>> {
+  const rows = await sql.rows<{ url: string }>(
+    `SELECT leaf.url FROM catalog_leaf AS leaf LEFT JOIN package_version AS version USING (package_id, version_key)
+     WHERE leaf.package_id = ? AND (leaf.state IN ('pending', 'failed') OR version.standing = 'deleted')`,
+    [packageId],
+  );
+  return new Set(rows.map((row) => row.url));
+}
+
+export interface ListingResult {
+  packageId: number;
+  missing: RegistrationEntry[];
+  /** Set only when nothing is left to do for this state of the list. */
+  etag: string | null;
+  error: string | null;
+}
+
+/** Puts the missing versions' leaves on the reserved page, together with the validators that say they were looked for. */
+export function recordListings(db: Database, results: ListingResult[]): Promise<void> {
+  const missing = results.flatMap(({ packageId, missing }) => missing.map((entry) => ({ ...entry, packageId })));
+  const items = [...groupBy(missing, (entry) => entry.leafUrl)].map(([url, [{ identity }]]) => ({
+    url,
+    stamp: UNKNOWN_STAMP,
+    kind: 'details' as const,
+    identity,
+  }));
+  return db.transaction(async (tx) => {
+    await addToLedger(tx, BACKFILL_PAGE, items, new Map(missing.map((entry) => [entry.identity.id, entry.packageId])));
+    if (items.length > 0) await recountPage(tx, BACKFILL_PAGE);
+    const now = new Date();
+    await tx.insert(
+      'INSERT INTO package_listing (package_id, etag, checked_at, last_error)',
+      results.map(({ packageId, etag, error }) => [packageId, etag, now, error]),
+      'AS fresh ON DUPLICATE KEY UPDATE etag = fresh.etag, checked_at = fresh.checked_at, last_error = fresh.last_error',
+    );
+  });
+}

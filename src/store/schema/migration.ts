@@ -1,0 +1,25 @@
+/**
+ * One step of the schema. DDL commits as it goes, so a migration that was interrupted is run again from its start:
+ * every statement must be harmless the second time. A released migration never changes.
+ */
+export interface Migration {
+  version: number;
+  /** The tables and views that it adds. They are claimed first, and refused if someone else's are in the way. */
+  creates: string[];
+  statements: string[];
+}
+
+export const STAMP = 'CHAR(28) CHARACTER SET ascii COLLATE ascii_bin';
+export const VERSION_TEXT = 'VARCHAR(210)';
+export const VERSION_KEY = 'VARBINARY(800)';
+
+/** Text compares exactly, with no padding: look-alike ids are different packages. */
+export function createTable(name: string, definition: string): string {
+  return `CREATE TABLE IF NOT EXISTS ${name} (${definition})
+    ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin COMMENT = 'nuget-crawler'`;
+}
+
+export function tablesMigration(version: number, tables: Record<string, string>, seeds: string[] = []): Migration {
+  const statements = Object.entries(tables).map(([name, definition]) => createTable(name, definition));
+  return { version, creates: Object.keys(tables), statements: [...statements, ...seeds] };
+}

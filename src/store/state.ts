@@ -1,0 +1,57 @@
+import { InputError } from '../errors.js';
+import type { Stamp } from '../nuget/stamp.js';
+import type { Sql } from './database.js';
+
+/** Which kind of Temporal runs this database's workflows. */
+export type Driver = 'embedded' | 'external';
+
+export interface CrawlerState {
+  databaseId: string;
+  source: string | null;
+  driver: Driver | null;
+  paused: boolean;
+  indexStamp: Stamp | null;
+  indexReadAt: Date | null;
+  sweepCursor: number;
+  sweepStartedAt: Date | null;
+  sweepFinishedAt: Date | null;
+}
+
+export async function readState(sql: Sql): Promise<CrawlerState> {
+  const state = await sql.only<CrawlerState>(
+    `SELECT database_id AS databaseId, source, driver, paused, index_stamp AS indexStamp, index_read_at AS indexReadAt,
+            sweep_cursor AS sweepCursor, sweep_started_at AS sweepStartedAt, sweep_finished_at AS sweepFinishedAt
+     FROM crawler_state`,
+  );
+  return { ...state, paused: Boolean(state.paused) };
+}
+
+/** Ties the database to its first source. Call it only once the source has answered, so that a typo binds nothing. */
+export async function bindSource(sql: Sql, source: string): Promise<void> {
+  await sql.run('UPDATE crawler_state SET source = ? WHERE source IS NULL', [source]);
+  requireSameSource(await readState(sql), source);
+}
+
+export function requireSameSource(state: CrawlerState, source: string): void {
+  if (state.source === null || state.source === source) return;
+  throw new InputError(
+    `This database is a copy of ${state.source}, not of ${source}. Use that source, or another database or home.`,
+  );
+}
+
+export async function setDriver(sql: Sql, driver: Driver): Promise<void> {
+  await sql.run('UPDATE crawler_state SET driver = ?', [driver]);
+}
+
+export async function setPaused(sql: Sql, paused: boolean): Promise<void> {
+  await sql.run('UPDATE crawler_state SET paused = ?', [paused]);
+}
+
+export async function advanceSweep(sql: Sql, cursor: number, finished: boolean): Promise<void> {
+  await sql.run(
+    `UPDATE crawler_state
+     SET sweep_cursor = GREATEST(sweep_cursor, ?), sweep_started_at = COALESCE(sweep_started_at, NOW(3)),
+         sweep_finished_at = IF(?, NOW(3), sweep_finished_at)`,
+    [cursor, finished],
+  );
+}

@@ -1,0 +1,94 @@
+import { stampBefore, type Bounds, type Stamp } from '../nuget/stamp.js';
+import type { Sql } from './database.js';
+import { readLicenseCounts } from './licenses/license-status.js';
+import { lastStampToRead, type PageCounts } from './pages.js';
+import { readState } from './state.js';
+
+export interface Totals {
+  /** `failed` counts the pages whose last fetch failed. */
+  pages: { total: number; complete: number; failed: number };
+  /** `acknowledged` is the part of `failed` that someone has accepted. */
+  leaves: PageCounts & { acknowledged: number };
+}
+
+export interface Status extends Totals {
+  source: string | null;
+  paused: boolean;
+  completeThrough: Stamp | null;
+  newestCrawled: Stamp | null;
+  lagSeconds: number | null;
+  indexStamp: Stamp | null;
+  indexReadAt: Date | null;
+  licenses: Awaited<ReturnType<typeof readLicenseCounts>>;
+  sweep: {
+    state: 'not-started' | 'running' | 'done';
+    packagesChecked: number;
+    packagesTotal: number;
+    /** Packages whose version list could not be read at the last try, by a sweep or otherwise. */
+    packagesFailed: number;
+  };
+}
+
+/** Everything here comes from page rows and tallies, so it takes the same time at any size. */
+export async function readStatus(sql: Sql, now = Date.now()): Promise<Status> {
+  const state = await readState(sql);
+  const { newestCrawled } = await sql.only<{ newestCrawled: Stamp | null }>(
+    'SELECT MAX(planned_stamp) AS newestCrawled FROM catalog_page WHERE applied + superseded > 0',
+  );
+  const { packagesTotal, packagesFailed } = await sql.only<{ packagesTotal: number; packagesFailed: number }>(
+    `SELECT (SELECT COALESCE(MAX(id), 0) FROM package) AS packagesTotal,
+            (SELECT COUNT(*) FROM package_listing WHERE failed = TRUE) AS packagesFailed`,
+  );
+  return {
+    source: state.source,
+    paused: state.paused,
+    completeThrough: await readCompleteThrough(sql),
+    newestCrawled,
+    lagSeconds: newestCrawled === null ? null : Math.max(0, Math.round((now - Date.parse(newestCrawled)) / 1000)),
+    indexStamp: state.indexStamp,
+    indexReadAt: state.indexReadAt,
+    ...(await readTotals(sql)),
+    licenses: await readLicenseCounts(sql),
+    sweep: {
+      state: state.sweepFinishedAt ? 'done' : state.sweepStartedAt ? 'running' : 'not-started',
+      packagesChecked: state.sweepFinishedAt ? packagesTotal : state.sweepCursor,
+      packagesTotal,
+      packagesFailed,
+    },
+  };
+}
+
+/** Leaves that the index announces, but no page has yet listed, count as pending. */
+export async function readTotals(sql: Sql, bounds: Bounds = {}): Promise<Totals> {
+  const { total, complete, failedPages, ...leaves } = await sql.only<
+    Totals['leaves'] & Record<'total' | 'complete' | 'failedPages', number>
+  >(
+    `SELECT COUNT(IF(id >= 0, 1, NULL)) AS total, COUNT(IF(id >= 0 AND complete, 1, NULL)) AS complete,
+            COUNT(last_error) AS failedPages, SUM(applied) AS applied, SUM(superseded) AS superseded,
+            SUM(pending + IF(planned, 0, GREATEST(index_count - item_count, 0))) AS pending,
+            SUM(failed) AS failed, SUM(acknowledged) AS acknowledged
+     FROM catalog_page WHERE id < 0 OR index_stamp BETWEEN ? AND ?`,
+    [bounds.since ?? '', await lastStampToRead(sql, bounds)],
+  );
+  return { pages: { total, complete, failed: failedPages }, leaves };
+}
+
+/** Dead letters that nobody has accepted, and pages that could not be fetched. */
+export function countFindings({ pages, leaves }: Totals): number {
+  return pages.failed + leaves.failed - leaves.acknowledged;
+}
+
+/** The end of the unbroken run of closed pages, held below any item that is still pending. */
+async function readCompleteThrough(sql: Sql): Promise<Stamp | null> {
+  const { firstOpen, oldestPending } = await sql.only<Record<'firstOpen' | 'oldestPending', Stamp | null>>(
+    `SELECT MIN(index_stamp) AS firstOpen, MIN(oldest_pending_stamp) AS oldestPending
+     FROM catalog_page WHERE id >= 0 AND NOT complete`,
+  );
+  // A page that has only grown since it closed still vouches for what it held then.
+  const { through } = await sql.only<{ through: Stamp | null }>(
+    `SELECT MAX(LEAST(index_stamp, planned_stamp)) AS through FROM catalog_page
+     WHERE id >= 0 AND (index_stamp < ? OR (index_stamp = ? AND NOT planned AND planned_stamp < index_stamp))`,
+    [firstOpen ?? '~', firstOpen],
+  );
+  return through !== null && oldestPending !== null && oldestPending <= through ? stampBefore(oldestPending) : through;
+}
