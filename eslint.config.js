@@ -4,6 +4,7 @@ import tseslint from 'typescript-eslint';
 
 const TEMPORAL = ['@temporalio/*'];
 const SQL = ['mysql2', 'mysql2/*'];
+const IMPURE = ['../*.js', '../*/*', '!../nuget/id.js', '!../nuget/stamp.js'];
 const folders = (...names) => names.map((name) => `**/${name}/*`);
 
 /** What each folder may not import. Types may cross where `types` is set, since they leave no code behind. */
@@ -18,8 +19,9 @@ const BOUNDARIES = {
   activities: { banned: [...SQL, ...folders('cli', 'server', 'local')] },
   server: { banned: [...TEMPORAL, ...SQL, ...folders('activities', 'cli', 'local')] },
   local: { banned: folders('activities', 'workflows', 'cli', 'server') },
+  temporal: { banned: [...SQL, ...folders('cli', 'server', 'local')] },
   cli: { banned: SQL },
-  workflows: { banned: ['node:*', '../**', '@temporalio/client', '@temporalio/worker', ...SQL], types: true },
+  workflows: { banned: ['node:*', ...IMPURE, '@temporalio/client', '@temporalio/worker', ...SQL], types: true },
 };
 
 export default defineConfig(

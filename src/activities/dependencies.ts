@@ -1,0 +1,17 @@
+import { Context } from '@temporalio/activity';
+import type { Log } from '../log.js';
+import type { Feed } from '../nuget/feed.js';
+import type { Database } from '../store/database.js';
+import type { PackageIds } from '../store/package-ids.js';
+
+export interface Dependencies {
+  db: Database;
+  packageIds: PackageIds;
+  feed: Feed;
+  log: Log;
+}
+
+/** Aborts when the activity is cancelled or has timed out, or its worker is stopping. */
+export function activitySignal(): AbortSignal {
+  return Context.current().cancellationSignal;
+}

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { groupBy } from '../collections.js';
+import { SourceOutage } from '../nuget/feed.js';
+import { LONGEST_PAUSE_MS, pauseAfter, requireSourceUp } from '../nuget/persistence.js';
+import { commitLeaves } from '../store/commit-leaves.js';
+import { knownGoodLeafUrls, readPendingLeaves, recordAttempts, recordDeadLetters } from '../store/ledger.js';
+import type { LeafFailure, LeafSelection, PendingLeaf } from '../store/ledger.js';
+import { BACKFILL_PAGE } from '../store/pages.js';
+import type { Dependencies } from './dependencies.js';
+import { fetchLeaves, type FailedFetch, type Round } from './fetch-leaves.js';
+import { triage } from './triage.js';
+
+/** Three in its batch and four on its own. With 5% of answers failing, that wrongs one good leaf in a billion. */
+const ATTEMPTS_BEFORE_DEAD_LETTER = 7;
+/** When this many leaves fail and none loads, the leaves' storage may be down while the service index is not. */
+const SUSPICIOUS_FAILURES = 5;
+
+export interface IngestJob extends LeafSelection {
+  /** Whether the packages it touches are to be compared with the flat container. */
+  backfill?: boolean;
+}
+
+/**
+ * Settles the selected leaves in rounds of fetch and commit, asking for each at most `tries` times. Returns those that
+ * still fail but have attempts left. An outage throws, and spends nobody's attempts.
+ */
+export async function ingest(
+  deps: Dependencies,
+  job: IngestJob,
+  tries: number,
+  signal: AbortSignal,
+): Promise<FailedFetch[]> {
+  const triesSoFar = new Map<string, number>();
+  const setAside = new Map<string, FailedFetch>();
+  for (;;) {
+    const { unreadable, superseded, deletes, toFetch } = triage(await readPendingLeaves(deps.db, job));
+    const round = await fetchLeaves(
+      deps.feed,
+      [...toFetch.keys()].filter(({ url }) => !setAside.has(url)),
+      signal,
+    );
+    const rejected = await commitLeaves(deps, {
+      loaded: [...deletes, ...round.loaded],
+      superseded,
+      outranked: toFetch,
+      followupPage: job.page ?? BACKFILL_PAGE,
+      backfill: job.backfill ?? false,
+    });
+
+    for (const { leaf } of round.failures) triesSoFar.set(leaf.url, (triesSoFar.get(leaf.url) ?? 0) + 1);
+    const triesOf = ({ leaf }: FailedFetch): number => triesSoFar.get(leaf.url) ?? 0;
+    const fates = groupBy(round.failures, (failure) => fateOf(failure, triesOf(failure), tries));
+    const [dead = [], later = [], again = []] = [fates.get('dead'), fates.get('later'), fates.get('again')];
+    await ruleOutOutage(deps, round, { dead, later }, signal);
+    for (const [spent, failures] of groupBy([...dead, ...later], triesOf))
+      await recordAttempts(deps.db, failures, spent);
+    await bury(deps, [...dead, ...rejected, ...unreadable.map(unreadableItem)]);
+    for (const failure of later) setAside.set(failure.leaf.url, failure);
+
+    // A dead letter, or a leaf that turned out to be a delete, leaves its version's older leaves to be tried.
+    const isFallbackDue = dead.length + rejected.length > 0 || round.loaded.some(({ details }) => !details);
+    if (again.length === 0 && !round.cutShort && !isFallbackDue) return [...setAside.values()];
+    if (again.length > 0) await sleep(pauseAfter(Math.max(...again.map(triesOf)), again), undefined, { signal });
+  }
+}
+
+function fateOf(
+  { leaf, transient, retryAfterMs = 0 }: FailedFetch,
+  tried: number,
+  tries: number,
+): 'dead' | 'later' | 'again' {
+  if (!transient || leaf.attempts + tried >= ATTEMPTS_BEFORE_DEAD_LETTER) return 'dead';
+  return tried >= tries || retryAfterMs > LONGEST_PAUSE_MS ? 'later' : 'again';
+}
+
+async function ruleOutOutage(
+  { db, feed }: Dependencies,
+  { loaded, failures }: Round,
+  { dead, later }: Record<'dead' | 'later', FailedFetch[]>,
+  signal: AbortSignal,
+): Promise<void> {
+  const passing = failures.filter((failure) => failure.transient);
+  const isSuspicious = loaded.length === 0 && passing.length >= SUSPICIOUS_FAILURES;
+  if (!isSuspicious && dead.length + later.length === 0) return;
+  // A leaf is the better witness, but it is a committed leaf fetched again, so it is called only when much is at stake.
+  const witnesses = isSuspicious || dead.length > 0 ? await knownGoodLeafUrls(db, failures) : [];
+  if (isSuspicious && witnesses.length === 0) {
+    throw new SourceOutage(`the source is down: no leaf has loaded yet (${passing[0]?.message})`);
+  }
+  await requireSourceUp(feed, witnesses, signal);
+}
+
+async function bury({ db, log }: Dependencies, failures: LeafFailure[]): Promise<void> {
+  if (failures.length === 0) return;
+  await recordDeadLetters(db, failures);
+  for (const { leaf, message } of failures) log.warn(`Dead letter in page ${leaf.page}: ${leaf.url}: ${message}`);
+}
+
+function unreadableItem(leaf: PendingLeaf): LeafFailure {
+  return { leaf, reason: 'malformed', message: leaf.lastError ?? 'the page item cannot be read' };
+}

@@ -1,0 +1,54 @@
+import { ApplicationFailure } from '@temporalio/common';
+import { activitySignal, type Dependencies } from './dependencies.js';
+import { ingest, type IngestJob } from './ingest.js';
+
+const TRIES_IN_BATCH = 3;
+/** No more than a page retries singly, which also keeps the result small. */
+const LEAVES_RETRIED_SINGLY = 50;
+/** A source may ask one leaf to wait for longer, but its page should close; the ladder takes over from there. */
+const LONGEST_RETRY_AFTER_MS = 10 * 60_000;
+
+export interface StubbornLeaf {
+  name: string;
+  packageId: number;
+  versionKey: string;
+}
+
+export interface BatchResult {
+  /** The first of those that still fail. */
+  stubborn: StubbornLeaf[];
+  stubbornCount: number;
+}
+
+export interface LeafActivities {
+  /** Fetches and commits a batch. What is committed is never fetched again, whoever takes the batch over. */
+  ingestLeaves(job: IngestJob): Promise<BatchResult>;
+  /** Tries once more, and fails for Temporal to retry until every selected leaf is applied or a dead letter. */
+  retryLeaves(job: IngestJob): Promise<void>;
+}
+
+export function leafActivities(deps: Dependencies): LeafActivities {
+  return {
+    async ingestLeaves(job) {
+      const failures = await ingest(deps, job, TRIES_IN_BATCH, activitySignal());
+      const stubborn = failures
+        .slice(0, LEAVES_RETRIED_SINGLY)
+        .map(({ leaf: { name, version, packageId, versionKey } }) => ({
+          name: `${name} ${version}`,
+          packageId,
+          versionKey,
+        }));
+      return { stubborn, stubbornCount: failures.length };
+    },
+
+    async retryLeaves(job) {
+      const [first, ...others] = await ingest(deps, job, 1, activitySignal());
+      if (!first) return;
+      throw ApplicationFailure.create({
+        type: 'LeafUnavailable',
+        message: `${first.leaf.url}: ${first.message}${others.length > 0 ? ` (and ${others.length} more)` : ''}`,
+        nextRetryDelay: first.retryAfterMs ? Math.min(first.retryAfterMs, LONGEST_RETRY_AFTER_MS) : undefined,
+      });
+    },
+  };
+}

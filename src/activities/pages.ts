@@ -1,0 +1,107 @@
+import { activityInfo } from '@temporalio/activity';
+import { ApplicationFailure } from '@temporalio/common';
+import { parseCatalogIndex, parseCatalogPage, type CatalogPage } from '../nuget/catalog.js';
+import { SourceOutage } from '../nuget/feed.js';
+import { persistently, requireSourceUp } from '../nuget/persistence.js';
+import type { Bounds, Stamp } from '../nuget/stamp.js';
+import { queuedTasks, takeFollowups, type FollowupTask } from '../store/followups.js';
+import { reopenDueDeadLetters } from '../store/ledger.js';
+import { BACKFILL_PAGE, findDuePages, isHistoryLoaded, knownGoodPageUrls, readPage } from '../store/pages.js';
+import { recordIndex, recordPageFailure, recordPageRun } from '../store/pages.js';
+import type { DuePage, PageCounts, PageFilter, PageRow } from '../store/pages.js';
+import { planBatches, recordPlan, reopenBackfilledLeaves, type Batch } from '../store/plan.js';
+import { refreshPointers } from '../store/sorting.js';
+import { bindSource } from '../store/state.js';
+import { activitySignal, type Dependencies } from './dependencies.js';
+
+/** Larger batches spread the cost of Temporal's round trips and of each commit, but gain little past this. */
+const BATCH_LEAVES = 1000;
+
+export interface IndexSummary {
+  head: Stamp | null;
+  pages: number;
+  historyLoaded: boolean;
+}
+
+export interface PageResult extends PageCounts {
+  complete: boolean;
+  error: string | null;
+}
+
+export interface PageActivities {
+  /** Records the catalog's index, which makes its new and changed pages due. */
+  readIndex(bounds: Bounds): Promise<IndexSummary>;
+  findDuePages(filter: PageFilter & { limit: number }): Promise<DuePage[]>;
+  /** Puts a page's items in the ledger, if it has changed, and splits what is pending into batches. */
+  planPage(page: Bounds & { page: number }): Promise<{ batches: Batch[] }>;
+  /** The follow-ups that wait for a page, or for any page. */
+  findFollowups(scope: { page: number | null }): Promise<FollowupTask[]>;
+  sortPackages(scope: { page: number | null }): Promise<{ taken: number; more: boolean }>;
+  closePage(page: { page: number }): Promise<PageResult>;
+}
+
+export function pageActivities(deps: Dependencies): PageActivities {
+  const { db, feed } = deps;
+  return {
+    async readIndex({ since }) {
+      const signal = activitySignal();
+      const resources = await persistently(() => feed.discover(signal), { tries: 3, signal });
+      if (!resources.ok) throw new SourceOutage(`${feed.source} cannot be read: ${resources.message}`);
+      const { catalog } = resources.value;
+      const index = await persistently(() => feed.json(catalog, parseCatalogIndex, { signal }), { tries: 3, signal });
+      if (!index.ok) throw new SourceOutage(`${catalog} cannot be read: ${index.message}`);
+      await bindSource(db, feed.source);
+      await recordIndex(db, index.value);
+      return {
+        head: index.value.stamp,
+        pages: index.value.pages.length,
+        historyLoaded: await isHistoryLoaded(db, since),
+      };
+    },
+
+    findDuePages: ({ limit, ...filter }) => findDuePages(db, filter, limit),
+
+    async planPage({ page, ...bounds }) {
+      const row = await requirePage(deps, page);
+      if (page === BACKFILL_PAGE) {
+        if (row.resyncSince !== null) await reopenBackfilledLeaves(db, row.resyncSince);
+      } else if (!row.planned || row.resyncSince !== null || row.recheckDue) {
+        await fetchAndPlan(deps, row);
+      }
+      if (row.failed > 0) await reopenDueDeadLetters(db, page);
+      await recordPageRun(db, page, activityInfo().workflowExecution?.runId ?? null);
+      return { batches: await planBatches(db, page, bounds, BATCH_LEAVES) };
+    },
+
+    findFollowups: ({ page }) => queuedTasks(db, page),
+
+    sortPackages: ({ page }) => takeFollowups(db, { task: 'sort', page }, (ids) => refreshPointers(db, ids)),
+
+    async closePage({ page }) {
+      const { applied, superseded, pending, failed, complete, lastError } = await requirePage(deps, page);
+      return { applied, superseded, pending, failed, complete: Boolean(complete), error: lastError };
+    },
+  };
+}
+
+async function requirePage({ db }: Dependencies, page: number): Promise<PageRow> {
+  const row = await readPage(db, page);
+  if (!row) throw ApplicationFailure.nonRetryable(`Page ${page} is not in the catalog's index as last read.`);
+  return row;
+}
+
+async function fetchAndPlan(deps: Dependencies, row: PageRow): Promise<void> {
+  const { db, feed, log } = deps;
+  const signal = activitySignal();
+  const isStale = (page: CatalogPage): boolean => page.stamp < row.stamp || page.listedCount < row.count;
+  const fetched = await persistently(() => feed.json(row.url, parseCatalogPage, { signal }), { signal, isStale });
+  if (fetched.ok) {
+    const stale = isStale(fetched.value);
+    if (stale)
+      log.warn(`Page ${row.id} holds less than the index says. What it holds is taken, and it is read again later.`);
+    return recordPlan(deps, row, fetched.value, { stale });
+  }
+  await requireSourceUp(feed, await knownGoodPageUrls(db, row.id), signal);
+  await recordPageFailure(db, row.id, fetched.message);
+  log.warn(`Page ${row.id} cannot be fetched, and stays due: ${row.url}: ${fetched.message}`);
+}

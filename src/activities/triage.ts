@@ -1,0 +1,35 @@
+import { groupBy } from '../collections.js';
+import { versionOf, type PendingLeaf } from '../store/ledger.js';
+import { isOlder, type LoadedLeaf } from '../store/merge.js';
+import { UNKNOWN_STAMP } from '../store/plan.js';
+
+export interface Triage {
+  unreadable: PendingLeaf[];
+  superseded: PendingLeaf[];
+  /** A delete's page item says all that its leaf would, so it is not fetched. */
+  deletes: LoadedLeaf[];
+  /** Each version's newest details leaf, with the older ones to fall back on. */
+  toFetch: Map<PendingLeaf, PendingLeaf[]>;
+}
+
+/** Decides which pending leaves are worth a request. Only a leaf that is committed supersedes another. */
+export function triage(pending: PendingLeaf[]): Triage {
+  const result: Triage = { unreadable: [], superseded: [], deletes: [], toFetch: new Map() };
+  const candidates: PendingLeaf[] = [];
+  for (const row of pending) {
+    if (row.kind === 'unreadable') result.unreadable.push(row);
+    else if (row.kind === 'delete') result.deletes.push(deleteFrom(row));
+    else if (row.stamp === UNKNOWN_STAMP) result.toFetch.set(row, []);
+    else if (isOlder(row.stamp, row.url, row.storedStamp, row.storedUrl)) result.superseded.push(row);
+    else candidates.push(row);
+  }
+  for (const leaves of groupBy(candidates, versionOf).values()) {
+    const [newest, ...older] = leaves.sort((a, b) => (isOlder(a.stamp, a.url, b.stamp, b.url) ? 1 : -1));
+    result.toFetch.set(newest, older);
+  }
+  return result;
+}
+
+function deleteFrom(row: PendingLeaf): LoadedLeaf {
+  return { row, id: row.name, version: row.version, stamp: row.stamp, details: null };
+}

@@ -1,0 +1,74 @@
+import { fileURLToPath } from 'node:url';
+import { ApplicationFailure } from '@temporalio/common';
+import { DefaultLogger, makeTelemetryFilterString, Runtime, type LogEntry } from '@temporalio/worker';
+import type { ActivityInterceptorsFactory, WorkflowBundlePath } from '@temporalio/worker';
+import { LRUCache } from 'lru-cache';
+import { codeOf, ExplainedError, messageOf } from '../errors.js';
+import type { Log } from '../log.js';
+import { PACKAGE_ROOT } from '../product.js';
+
+const HEARTBEAT_MS = 2000;
+/** An outage fails every batch in the same words, again and again. Once in this time is enough to say so. */
+const REPEAT_AFTER_MS = 30_000;
+
+export const WORKFLOW_BUNDLE: WorkflowBundlePath = {
+  codePath: fileURLToPath(new URL('dist/workflow-bundle.js', PACKAGE_ROOT)),
+};
+
+let isInstalled = false;
+
+/** Routes the SDK's logs into ours, and leaves signals to the CLI. A process has one runtime, so the first call wins. */
+export function installRuntime(log: Log, metricsAddress?: string): void {
+  if (isInstalled) return;
+  isInstalled = true;
+  try {
+    Runtime.install({
+      logger: new DefaultLogger('WARN', forwardTo(log)),
+      shutdownSignals: [],
+      telemetryOptions: {
+        logging: { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }), forward: {} },
+        ...(metricsAddress && { metrics: { prometheus: { bindAddress: metricsAddress } } }),
+      },
+    });
+  } catch (error) {
+    if (!metricsAddress) throw error;
+    throw new ExplainedError(
+      `Cannot serve metrics on ${metricsAddress}: ${messageOf(error)}. Choose another --metrics-address.`,
+    );
+  }
+}
+
+/** Heartbeats for every activity that has a heartbeat timeout. They carry nothing: progress is in MySQL. */
+export const heartbeatWhileRunning: ActivityInterceptorsFactory = (context) => ({
+  inbound: {
+    async execute(input, next) {
+      const timer = context.info.heartbeatTimeoutMs ? setInterval(() => context.heartbeat(), HEARTBEAT_MS) : undefined;
+      try {
+        return await next(input);
+      } finally {
+        clearInterval(timer);
+      }
+    },
+  },
+});
+
+function forwardTo(log: Log): (entry: LogEntry) => void {
+  const saidLately = new LRUCache<string, true>({ max: 100, ttl: REPEAT_AFTER_MS });
+  return ({ message, meta }) => {
+    const error: unknown = meta?.error;
+    const text =
+      message === 'Activity failed' ? describeRetry(error) : `${message}${error ? `: ${messageOf(error)}` : ''}`;
+    log.debug({ ...meta, error: undefined, err: error }, message);
+    if (text === null || (error && saidLately.has(text))) return;
+    saidLately.set(text, true);
+    log.warn(text);
+  };
+}
+
+function describeRetry(error: unknown): string | null {
+  if (error instanceof Error && error.name === 'AbortError') return null;
+  if (error instanceof ApplicationFailure && error.nonRetryable) return error.message;
+  const isFromMysql =
+    error instanceof Error && ('sqlState' in error || 'fatal' in error || codeOf(error) === 'ECONNREFUSED');
+  return `Waiting to try again: ${isFromMysql ? 'MySQL: ' : ''}${messageOf(error)}`;
+}

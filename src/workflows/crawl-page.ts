@@ -1,0 +1,53 @@
+import { executeChild } from '@temporalio/workflow';
+import type { PageResult } from '../activities/pages.js';
+import type { Bounds } from '../nuget/stamp.js';
+import { pageWorkflowId } from './names.js';
+import { trackProgress } from './progress.js';
+import { followUp, retryStubbornLeaves } from './settle.js';
+import { bookkeeping, fetching } from './steps.js';
+import { takeTurns } from './take-turns.js';
+
+/** The store's reserved page, which holds backfilled versions. */
+export const BACKFILL_PAGE = -1;
+
+export interface PageInput extends Bounds {
+  page: number;
+  /** Whether the packages it touches are to be compared with the flat container. */
+  backfill?: boolean;
+}
+
+/** Brings one catalog page into the database. A rerun does only what is left. */
+export async function crawlPage(input: PageInput): Promise<PageResult> {
+  const { page, since, until } = input;
+  const report = trackProgress({ phase: 'Reading the page', done: 0, total: null });
+  const { batches } = await fetching().planPage({ page, since, until });
+
+  const total = batches.reduce((sum, batch) => sum + batch.leaves, 0);
+  let done = 0;
+  report({ phase: 'Storing leaves', total });
+  const results = await Promise.all(
+    batches.map(async ({ packageRange, leaves }) => {
+      const result = await fetching(`${leaves} leaves`).ingestLeaves({ ...input, packageRange });
+      report({ done: (done += leaves - result.stubbornCount) });
+      return result;
+    }),
+  );
+
+  report({ phase: 'Retrying leaves' });
+  await retryStubbornLeaves(input, results);
+  report({ phase: 'Sorting versions and handing over licenses' });
+  await followUp(page);
+  const result = await bookkeeping.closePage({ page });
+  report({ phase: result.complete ? 'Closed' : 'Left open', done: total });
+  return result;
+}
+
+export function crawlPageAsChild(input: PageInput, staticSummary: string): Promise<PageResult> {
+  return takeTurns(() =>
+    executeChild(crawlPage, { workflowId: pageWorkflowId(input.page), args: [input], staticSummary }),
+  );
+}
+
+export function crawlBackfilledVersions(): Promise<PageResult> {
+  return crawlPageAsChild({ page: BACKFILL_PAGE }, 'Versions found in the flat container');
+}

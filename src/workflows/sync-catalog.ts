@@ -1,0 +1,99 @@
+import { condition, continueAsNew, isCancellation, log, rootCause } from '@temporalio/workflow';
+import type { Bounds, Stamp } from '../nuget/stamp.js';
+import type { DuePage, PagePosition } from '../store/pages.js';
+import { crawlBackfilledVersions, crawlPageAsChild } from './crawl-page.js';
+import { trackProgress } from './progress.js';
+import { followUp } from './settle.js';
+import { bookkeeping, fetching } from './steps.js';
+
+/** A page costs its parent up to nine events, so this keeps a history under the 4,096 at which Temporal objects. */
+const PAGES_PER_RUN = 350;
+const INDEX_REREAD_MS = 10 * 60_000;
+const DEFAULT_WINDOW = 6000;
+/** However small a page is, it takes this much of the window. */
+const SMALLEST_PAGE_WEIGHT = 500;
+
+export interface SyncInput extends Bounds {
+  /** Only these pages, where they are due. */
+  pages?: number[];
+  /** How many leaves may be under way at once. */
+  window?: number;
+  /** False leaves out the comparison of touched packages with the flat container. */
+  backfill?: boolean;
+  /** Carried across continue-as-new. */
+  pass?: Pass;
+}
+
+interface Pass {
+  head: Stamp | undefined;
+  indexReadAt: number;
+  cursor?: PagePosition;
+  backfill: boolean;
+  pagesCrawled: number;
+}
+
+export interface SyncResult {
+  pagesCrawled: number;
+  versionsBackfilled: number;
+}
+
+/** One pass over the catalog's due pages, newest first. */
+export async function syncCatalog(input: SyncInput = {}): Promise<SyncResult> {
+  const { since, until, pages, window = DEFAULT_WINDOW } = input;
+  const report = trackProgress({ phase: 'Reading the index', done: input.pass?.pagesCrawled ?? 0, total: null });
+  const pass = await withFreshIndex(input);
+  const { cursor, head } = input.pass ?? pass;
+  const due = await bookkeeping.findDuePages({ since, until, pages, cursor, head, limit: PAGES_PER_RUN });
+  const isLastRun = due.length < PAGES_PER_RUN;
+
+  report({ phase: 'Crawling pages', total: isLastRun ? pass.pagesCrawled + due.length : null });
+  await slideWindow(due, window, async ({ page, stamp, leaves }) => {
+    const summary = `${leaves} leaves${stamp && `, up to ${stamp.slice(0, 19)}Z`}`;
+    await crawlPageAsChild({ page, since, until, backfill: pass.backfill }, summary);
+    report({ done: ++pass.pagesCrawled });
+  });
+  if (!isLastRun) return continueAsNew<typeof syncCatalog>({ ...input, pass: { ...pass, cursor: due.at(-1) } });
+
+  report({ phase: 'Finishing what earlier runs left' });
+  await followUp(null);
+  report({ phase: 'Looking for missing versions' });
+  const versionsBackfilled = pass.backfill ? await backfillTouchedPackages({ since }) : 0;
+  report({ phase: 'Done' });
+  return { pagesCrawled: pass.pagesCrawled, versionsBackfilled };
+}
+
+/** Reads the index when a pass begins, and again now and then, so that a long backfill keeps up with new pages. */
+async function withFreshIndex({ since, until, backfill = true, pass }: SyncInput): Promise<Pass> {
+  if (pass && Date.now() - pass.indexReadAt < INDEX_REREAD_MS) return { ...pass };
+  const { head, historyLoaded } = await fetching().readIndex({ since });
+  const first = { backfill: backfill && historyLoaded && until === undefined, pagesCrawled: 0 };
+  return { ...(pass ?? first), head: head ?? undefined, indexReadAt: Date.now() };
+}
+
+/** Starts the pages in order while their leaves fit the window. One that fails stays due, and stops no other. */
+async function slideWindow(pages: DuePage[], window: number, crawl: (page: DuePage) => Promise<void>): Promise<void> {
+  let underWay = 0;
+  for (const page of pages) {
+    await condition(() => underWay < window);
+    const weight = Math.max(page.leaves, SMALLEST_PAGE_WEIGHT);
+    underWay += weight;
+    void crawl(page)
+      .catch((error: unknown) => {
+        if (!isCancellation(error))
+          log.warn(`The workflow of page ${page.page} failed, and it stays due: ${rootCause(error)}`);
+      })
+      .finally(() => (underWay -= weight));
+  }
+  await condition(() => underWay === 0);
+}
+
+async function backfillTouchedPackages(bounds: Bounds): Promise<number> {
+  let found = 0;
+  for (let more = true; more;) {
+    const step = await fetching().checkTouchedPackages(bounds);
+    found += step.missing;
+    more = step.more;
+  }
+  if (found > 0) await crawlBackfilledVersions();
+  return found;
+}
