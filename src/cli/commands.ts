@@ -1,0 +1,33 @@
+/** Each has a file of the same name in ./commands, which exports `define`. */
+export const COMMANDS = {
+  Crawl: {
+    up: 'Run everything until stopped: services, worker, schedule, first sync and status page',
+    demo: 'Crawl the built-in sample feed in a temporary home, and show what was found',
+    sync: 'Make one pass over the catalog, then exit',
+    enrich: 'Run license lookups until none is due, then exit',
+    resync: 'Fetch packages, pages, a span of time or everything again',
+    pause: 'Stop all outbound requests',
+    resume: 'Start outbound requests again',
+  },
+  'Read the data': {
+    show: 'Show a package or one of its versions',
+    check: "Report on a project's packages: licenses, vulnerabilities and more",
+    dependents: 'List what depends on a package',
+    changes: 'Follow what has changed',
+    export: 'Stream every version as JSON Lines or CSV',
+    license: 'Identify license files, or record a decision about a package',
+  },
+  'Check the copy': {
+    status: 'Show how far the crawl is',
+    failures: 'List, retry or accept dead letters',
+    audit: 'Prove that the copy is whole, or list its gaps',
+    explain: 'Say why a package or version is, or is not, here',
+    replay: 'Replay workflow histories against this build',
+  },
+  'Parts of `up`': {
+    worker: 'Run a worker until stopped',
+    migrate: 'Set up or upgrade the database',
+    schedule: 'Manage the recurring sync',
+    serve: 'Serve the read-only API, status page and metrics',
+  },
+};

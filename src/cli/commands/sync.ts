@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import { InputError } from '../../errors.js';
+import type { Bounds } from '../../nuget/stamp.js';
+import { countFindings, readStatus } from '../../store/status.js';
+import { runSync } from '../../temporal/run-sync.js';
+import type { SyncInput, SyncResult } from '../../workflows/sync-catalog.js';
+import { warnAboutGithubQuota, withCrawlProgress } from '../crawl-progress.js';
+import { EXIT } from '../exit-codes.js';
+import { addSettings, jsonOption, noWorkerOption, stampArgument, type CommonFlags } from '../options.js';
+import { counted, formatSeconds, printResult } from '../output.js';
+import { requireSource } from '../source-check.js';
+import { runWithWorker, withTemporal, type WorkSession } from '../temporal-session.js';
+import { describeStatus } from './status.js';
+
+export function define(command: Command): void {
+  addSettings(command, 'worker')
+    .option('--since <time>', 'take only what was committed from this time on', stampArgument)
+    .option('--until <time>', 'take only what was committed up to this time', stampArgument)
+    .addOption(noWorkerOption())
+    .addOption(jsonOption())
+    .action(sync);
+}
+
+async function sync(flags: CommonFlags & Bounds): Promise<void> {
+  const { since, until } = flags;
+  if (since && until && since > until) throw new InputError('--since is later than --until. Swap them.');
+  await withTemporal(
+    flags,
+    async (session) => {
+      warnAboutGithubQuota(session);
+      const startedAt = Date.now();
+      const result = await runWithWorker(flags, session, (working) =>
+        syncWithProgress(flags, working, { since, until }),
+      );
+      const status = await readStatus(session.db);
+      await printResult(flags, { ...result, ...status }, () => [
+        `Crawled ${counted(result.pagesCrawled, 'page')} in ${formatSeconds((Date.now() - startedAt) / 1000)}` +
+          (result.versionsBackfilled > 0 ? `, and backfilled ${counted(result.versionsBackfilled, 'version')}.` : '.'),
+        ...describeStatus(status),
+      ]);
+      if (countFindings(status) > 0) process.exitCode = EXIT.findings;
+    },
+    { check: requireSource },
+  );
+}
+
+export function syncWithProgress(flags: CommonFlags, session: WorkSession, input: SyncInput): Promise<SyncResult> {
+  const { client, queues, log, signal, settings } = session;
+  const run = { client, taskQueue: queues.catalog, log, signal, endOnAbort: flags.worker !== false };
+  return withCrawlProgress(session, input, () => runSync(run, { ...input, window: settings.window }));
+}

@@ -1,0 +1,80 @@
+import { acquireServices, type ServiceLease } from '../local/services.js';
+import { createLog, type Log } from '../log.js';
+import { NUGET_ORG, readSettings, type Settings } from '../settings.js';
+import type { Database } from '../store/database.js';
+import { migrate, type SchemaChange } from '../store/migrate.js';
+import { openDatabase } from '../store/open.js';
+import { readState, requireSameSource, type CrawlerState } from '../store/state.js';
+import type { CommonFlags } from './options.js';
+
+export interface Session {
+  settings: Settings;
+  log: Log;
+  db: Database;
+  schema: SchemaChange;
+  /** As it was when the command began. */
+  state: CrawlerState;
+  source: string;
+  /** Null when no embedded service is in use. */
+  services: ServiceLease | null;
+}
+
+export interface SessionNeeds {
+  /** Whether an external database with an older schema may be upgraded. */
+  upgrade?: boolean;
+  /** Whether to start the embedded Temporal too, if no other is configured. */
+  temporal?: boolean;
+  /** Whether to wait, at the end, until embedded services that nobody else uses have stopped. */
+  waitForStop?: boolean;
+  /** Runs before Temporal is touched, so that bad input leaves nothing behind there. */
+  check?: (session: Session) => Promise<void>;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Runs a command's work with its settings and a database that is ready, starting the embedded MySQL if need be. */
+export async function withDatabase<T>(
+  flags: CommonFlags,
+  work: (session: Session) => Promise<T>,
+  needs: SessionNeeds = {},
+): Promise<T> {
+  const settings = readSettings(flags, needs.env);
+  const log = createLog(settings);
+  const mysql = settings.databaseUrl === undefined;
+  const temporal = needs.temporal === true && settings.temporalAddress === undefined;
+  // An external database is tried first, so that a wrong password does not wait for Temporal to start.
+  let db = settings.databaseUrl === undefined ? undefined : await openDatabase(settings.databaseUrl);
+  let services: ServiceLease | null = null;
+  try {
+    if (mysql || temporal) services = await acquireServices({ home: settings.home, mysql, temporal, log });
+    db ??= await openDatabase(services?.databaseUrl ?? '');
+    const schema = await migrate(db, { upgrade: mysql || needs.upgrade === true });
+    const state = await readState(db);
+    const source = settings.source ?? state.source ?? NUGET_ORG;
+    requireSameSource(state, source);
+    const session = { settings, log, db, schema, state, source, services };
+    await needs.check?.(session);
+    return await work(session);
+  } finally {
+    await db?.close().catch((error: unknown) => log.debug({ err: error }, 'A connection to MySQL was already broken'));
+    await services?.release({ wait: needs.waitForStop });
+  }
+}
+
+/** Aborts at the first Ctrl-C or SIGTERM. A second one ends the process at once. */
+export function interruptSignal(): AbortSignal {
+  const interrupted = new AbortController();
+  let firstAt = 0;
+  for (const name of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(name, () => {
+      // `npm start` passes on the Ctrl-C that the terminal has already delivered, and that is not a second one.
+      if (interrupted.signal.aborted && Date.now() - firstAt > 500) process.exit(1);
+      firstAt ||= Date.now();
+      interrupted.abort();
+    });
+  }
+  return interrupted.signal;
+}
+
+export function untilAborted(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener('abort', () => resolve())));
+}
