@@ -153,6 +153,11 @@ export function isDataError(error: unknown): boolean {
   return DATA_ERRORS.has(codeOf(error) ?? '');
 }
 
+/** True when the connection failed or was lost, rather than a statement refused. */
+export function isDatabaseOutage(error: unknown): boolean {
+  return (error instanceof Error && 'fatal' in error && error.fatal === true) || codeOf(error) === 'ER_SERVER_SHUTDOWN';
+}
+
 export function fromHex(hex: string): Buffer {
   return Buffer.from(hex, 'hex');
 }

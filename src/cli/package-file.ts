@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { InputError } from '../errors.js';
+import { readManifest, type PackageRef } from '../manifest/read.js';
+import { printable } from '../printable.js';
+
+export interface FileFlags {
+  file?: string;
+  encoding?: string;
+}
+
+export function addFileOptions(command: Command): Command {
+  return command
+    .option('--file <path>', 'a list of ids or purls, a lock file or an SBOM; - is standard input')
+    .option('--encoding <name>', "the file's code page, such as cp949 or windows-1252");
+}
+
+/** The packages that --file names, if it was given. What the file holds besides is reported, never dropped silently. */
+export async function readPackageFile({ file, encoding }: FileFlags): Promise<PackageRef[]> {
+  if (file === undefined) return [];
+  const { packages, skipped } = await readManifest(file, { encoding });
+  for (const { entry, reason } of skipped)
+    process.stderr.write(`${printable(`${file}: skipped ${entry}: ${reason}`)}\n`);
+  if (packages.length === 0) throw new InputError(`${file} names no NuGet package.`);
+  return packages;
+}
