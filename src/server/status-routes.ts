@@ -1,0 +1,41 @@
+import { readLicenseMix, readNewestFailures, readPageRuns } from '../store/crawl-overview.js';
+import type { Sql } from '../store/database.js';
+import { readState } from '../store/state.js';
+import { readStatus } from '../store/status.js';
+import { pageWorkflowId } from '../workflows/names.js';
+import { json, type Route } from './http.js';
+
+export interface TemporalUi {
+  /** Without it, failures have no links. */
+  temporalUiUrl: string | null | undefined;
+  temporalNamespace: string;
+}
+
+export function statusRoutes(sql: Sql, ui: TemporalUi): Route[] {
+  return [
+    ['GET', '/healthz', () => readState(sql).then(() => json({ ok: true }))],
+    ['GET', '/api/v1/status', async () => json(await readStatus(sql))],
+    ['GET', '/api/v1/status/pages', async () => json({ runs: await readPageRuns(sql) })],
+    ['GET', '/api/v1/status/licenses', async () => json({ licenses: await readLicenseMix(sql) })],
+    [
+      'GET',
+      '/api/v1/status/failures',
+      async () => {
+        const { deadLetters, pages } = await readNewestFailures(sql);
+        return json({
+          deadLetters: deadLetters.map((letter) => ({ ...letter, workflowUrl: workflowUrl(ui, letter) })),
+          pages: pages.map((page) => ({ ...page, workflowUrl: workflowUrl(ui, page) })),
+        });
+      },
+    ],
+  ];
+}
+
+function workflowUrl(
+  { temporalUiUrl, temporalNamespace }: TemporalUi,
+  { page, workflowRunId }: { page: number; workflowRunId?: string | null },
+): string | null {
+  if (!temporalUiUrl) return null;
+  const workflows = `${temporalUiUrl}/namespaces/${encodeURIComponent(temporalNamespace)}/workflows`;
+  return `${workflows}/${pageWorkflowId(page)}${workflowRunId ? `/${workflowRunId}/history` : ''}`;
+}
