@@ -13,6 +13,7 @@ const BOUNDARIES = {
     banned: [...TEMPORAL, ...SQL, ...folders('store', 'license', 'frontier', 'activities', 'workflows', 'cli')],
   },
   manifest: { banned: [...TEMPORAL, ...SQL, ...folders('store', 'frontier', 'activities', 'workflows', 'cli')] },
+  check: { banned: [...TEMPORAL, ...SQL, ...folders('activities', 'workflows', 'cli', 'server', 'local')] },
   license: { banned: [...TEMPORAL, ...SQL, ...folders('store', 'activities', 'workflows', 'cli', 'server')] },
   frontier: { banned: [...TEMPORAL, ...SQL, ...folders('activities', 'workflows', 'cli', 'server')] },
   store: { banned: [...TEMPORAL, 'undici', ...folders('activities', 'workflows', 'cli', 'server', 'local')] },
@@ -38,6 +39,8 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
+  // The status page runs in the browser unbuilt. Its own tsconfig.json checks its names and JSDoc types.
+  { files: ['src/server/page/*.js'], rules: { 'no-undef': 'off' } },
   Object.entries(BOUNDARIES).map(([folder, { banned, types = false }]) => ({
     files: [`src/${folder}/**/*.ts`],
     rules: {

@@ -1,5 +1,6 @@
 import { readLicenseMix, readNewestFailures, readPageRuns } from '../store/crawl-overview.js';
 import type { Sql } from '../store/database.js';
+import type { DeadLetter, FailedPage } from '../store/dead-letters.js';
 import { readState } from '../store/state.js';
 import { readStatus } from '../store/status.js';
 import { pageWorkflowId } from '../workflows/names.js';
@@ -11,24 +12,27 @@ export interface TemporalUi {
   temporalNamespace: string;
 }
 
+export interface Failures {
+  deadLetters: (DeadLetter & { workflowUrl: string | null })[];
+  pages: (FailedPage & { workflowUrl: string | null })[];
+}
+
 export function statusRoutes(sql: Sql, ui: TemporalUi): Route[] {
   return [
     ['GET', '/healthz', () => readState(sql).then(() => json({ ok: true }))],
     ['GET', '/api/v1/status', async () => json(await readStatus(sql))],
     ['GET', '/api/v1/status/pages', async () => json({ runs: await readPageRuns(sql) })],
     ['GET', '/api/v1/status/licenses', async () => json({ licenses: await readLicenseMix(sql) })],
-    [
-      'GET',
-      '/api/v1/status/failures',
-      async () => {
-        const { deadLetters, pages } = await readNewestFailures(sql);
-        return json({
-          deadLetters: deadLetters.map((letter) => ({ ...letter, workflowUrl: workflowUrl(ui, letter) })),
-          pages: pages.map((page) => ({ ...page, workflowUrl: workflowUrl(ui, page) })),
-        });
-      },
-    ],
+    ['GET', '/api/v1/status/failures', async () => json(await readFailures(sql, ui))],
   ];
+}
+
+async function readFailures(sql: Sql, ui: TemporalUi): Promise<Failures> {
+  const { deadLetters, pages } = await readNewestFailures(sql);
+  return {
+    deadLetters: deadLetters.map((letter) => ({ ...letter, workflowUrl: workflowUrl(ui, letter) })),
+    pages: pages.map((page) => ({ ...page, workflowUrl: workflowUrl(ui, page) })),
+  };
 }
 
 function workflowUrl(

@@ -54,6 +54,10 @@ export const SELECT_RECORDS = `
          v.license_url AS licenseUrl, l.status, l.expression, l.origin, l.inferred
   FROM package_version AS v LEFT JOIN version_license AS l ON l.version_id = v.id`;
 
+export function isListed(standing: Standing): boolean {
+  return standing === 'stable' || standing === 'prerelease';
+}
+
 /** JSON objects are rebuilt, because MySQL reorders their keys. */
 export function toRecord(row: RecordRow, packageName: string, sortOrder: number | null): VersionRecord {
   const { deprecation } = row;
@@ -62,7 +66,7 @@ export function toRecord(row: RecordRow, packageName: string, sortOrder: number 
     version: row.version,
     purl: purlOf(packageName, row.version),
     sortOrder,
-    listed: row.standing === 'stable' || row.standing === 'prerelease',
+    listed: isListed(row.standing),
     deleted: row.standing === 'deleted',
     published: row.published?.toISOString() ?? null,
     commitTimeStamp: row.commitTimeStamp,

@@ -1,25 +1,41 @@
 import type { Command } from 'commander';
 import { ExplainedError } from '../../errors.js';
-import { findPackage, versionsOfPackage } from '../../store/packages.js';
+import { parsePackageRef, type PackageRef } from '../../manifest/package-ref.js';
+import type { Sql } from '../../store/database.js';
+import { findPackage, summaryOf, versionsOfPackage } from '../../store/packages.js';
+import { readVersionDetails } from '../../store/version-details.js';
 import type { VersionRecord } from '../../store/version-records.js';
 import { addSettings, jsonOption, type CommonFlags } from '../options.js';
-import { printResult, table } from '../output.js';
+import { printResult } from '../output.js';
+import { describePackage, describeVersion } from '../package-page.js';
 import { withDatabase } from '../session.js';
+
+interface ShowFlags extends CommonFlags {
+  all?: boolean;
+}
 
 export function define(command: Command): void {
   addSettings(command, 'database')
-    .argument('<id>', 'a package id, in any letter case')
+    .argument('<id>', 'a package id, ID@VERSION or a purl, in any letter case')
+    .argument('[version]')
+    .option('--all', 'list every version, not only the highest 20; JSON always does')
     .addOption(jsonOption())
-    .action((wanted: string, flags: CommonFlags) =>
-      withDatabase(flags, async ({ db }) => {
-        const row = await findPackage(db, wanted);
-        if (!row) throw new ExplainedError(`${wanted} is not in the database.`);
-        const versions: VersionRecord[] = [];
-        for await (const record of versionsOfPackage(db, row)) if (!record.deleted) versions.push(record);
-        const { id, highestVersion, latestVersion, latestStableVersion } = row;
-        await printResult(flags, { id, highestVersion, latestVersion, latestStableVersion, versions }, () =>
-          table(versions.map((record) => [record.version, record.published, record.license.expression])),
-        );
-      }),
-    );
+    .action((id: string, version: string | undefined, flags: ShowFlags) => {
+      const ref = parsePackageRef(id, version);
+      return withDatabase(flags, ({ db }) => show(flags, db, ref));
+    });
+}
+
+async function show(flags: ShowFlags, sql: Sql, ref: PackageRef): Promise<void> {
+  const [owner, found] = await Promise.all([findPackage(sql, ref.id), readVersionDetails(sql, ref)]);
+  if (!owner || !found) {
+    const name = `${ref.id} ${ref.version ?? ''}`.trim();
+    throw new ExplainedError(`${name} is not in the database. \`nuget-crawler explain ${name}\` says why.`);
+  }
+  if (ref.version !== null) return printResult(flags, found.details, describeVersion);
+  const versions: VersionRecord[] = [];
+  for await (const record of versionsOfPackage(sql, owner)) if (!record.deleted) versions.push(record);
+  await printResult(flags, { ...summaryOf(owner), versions }, (summary) =>
+    describePackage(summary, found.details, versions, flags.all === true),
+  );
 }

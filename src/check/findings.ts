@@ -1,0 +1,44 @@
+import { judgeLicense, type LicensePolicy } from '../license/policy.js';
+import type { Deprecation, Vulnerability } from '../nuget/leaf.js';
+import type { VersionRecord } from '../store/version-records.js';
+
+export const FINDING_KINDS = ['vulnerable', 'deprecated', 'unlisted', 'deleted', 'license', 'missing'] as const;
+
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+export type Finding = { message: string } & (
+  | ({ kind: 'vulnerable' } & Vulnerability)
+  | ({ kind: 'deprecated' } & Omit<Deprecation, 'message'>)
+  | { kind: Exclude<FindingKind, 'vulnerable' | 'deprecated'> }
+);
+
+export function findingsOf(record: VersionRecord, policy: LicensePolicy): Finding[] {
+  const { deprecation, license } = record;
+  const findings = record.vulnerabilities.map((advisory): Finding => ({
+    kind: 'vulnerable',
+    message: describeVulnerability(advisory),
+    ...advisory,
+  }));
+  if (deprecation) {
+    const { reasons, alternatePackage } = deprecation;
+    findings.push({ kind: 'deprecated', message: describeDeprecation(deprecation), reasons, alternatePackage });
+  }
+  if (record.deleted) findings.push({ kind: 'deleted', message: 'it can no longer be restored from the source' });
+  else if (!record.listed)
+    findings.push({ kind: 'unlisted', message: 'it can be restored, but is hidden from search' });
+  const objection = judgeLicense(license.expression, policy);
+  if (objection !== null) {
+    const message = license.expression === null ? `${objection} (status: ${license.status})` : objection;
+    findings.push({ kind: 'license', message });
+  }
+  return findings;
+}
+
+export function describeVulnerability({ severity, advisoryUrl }: Vulnerability): string {
+  return `${severity} severity${advisoryUrl === null ? '' : `, ${advisoryUrl}`}`;
+}
+
+export function describeDeprecation({ reasons, message, alternatePackage: alternate }: Deprecation): string {
+  const advice = alternate && `use ${alternate.id}${alternate.range === '*' ? '' : ` ${alternate.range}`}`;
+  return [reasons.join(', '), advice, message].filter(Boolean).join('; ');
+}

@@ -1,0 +1,69 @@
+import { FINDING_KINDS } from '../check/findings.js';
+import type { CheckedPackage, CheckReport } from '../check/report.js';
+import { csvLines, csvRow, type CsvColumns } from './csv.js';
+import { counted, formatNumber, table } from './output.js';
+import { licenseName } from './package-page.js';
+
+const CSV_COLUMNS: CsvColumns<CheckedPackage> = {
+  id: ({ id }) => id,
+  version: ({ version }) => version,
+  found: ({ found }) => found,
+  licenseExpression: ({ license }) => license?.expression,
+  licenseStatus: ({ license }) => license?.status,
+  licenseDeclared: ({ license }) => license?.declared,
+  licenseInferred: ({ license }) => license?.inferred,
+  newerStableVersion: ({ newerStableVersion }) => newerStableVersion,
+  findings: (checked) => kindsOf(checked).join(' '),
+  details: ({ findings }) => findings.map(({ kind, message }) => `${kind}: ${message}`).join(' | '),
+};
+
+export function reportAsCsv({ packages }: CheckReport): string {
+  return csvLines([Object.keys(CSV_COLUMNS), ...packages.map((checked) => csvRow(CSV_COLUMNS, checked))]);
+}
+
+export function describeReport(report: CheckReport): string[] {
+  const { packages } = report;
+  const overview = packages.map((checked) => [
+    checked.id,
+    checked.requestedVersion === null && checked.found ? `${checked.version} (latest)` : checked.version,
+    checked.license && licenseName(checked.license),
+    checked.newerStableVersion,
+    kindsOf(checked).join(', '),
+  ]);
+  const findings = packages.flatMap(({ id, version, findings }) =>
+    findings.map(({ kind, message }) => [`${id} ${version ?? ''}`, kind, message]),
+  );
+  const sections = [
+    packages.length > 0 ? table([['PACKAGE', 'VERSION', 'LICENSE', 'NEWER STABLE', 'FINDINGS'], ...overview]) : [],
+    table(findings),
+    describeUnchecked(report),
+    verdict(report),
+  ];
+  return sections.filter((lines) => lines.length > 0).flatMap((lines, n) => (n === 0 ? lines : ['', ...lines]));
+}
+
+/** What the files held that was not checked. */
+export function describeUnchecked({ files, skipped }: CheckReport): string[] {
+  return [
+    ...skipped.map(({ file, entry, reason }) => `Skipped ${entry} in ${file}: ${reason}`),
+    ...files.filter(({ packages }) => packages === 0).map(({ file }) => `${file} lists no NuGet packages.`),
+  ];
+}
+
+function kindsOf({ findings }: CheckedPackage): string[] {
+  return [...new Set(findings.map(({ kind }) => kind))];
+}
+
+function verdict({ packages, passed, failOn }: CheckReport): string[] {
+  const tally = FINDING_KINDS.map((kind) => ({
+    kind,
+    count: packages.filter((checked) => kindsOf(checked).includes(kind)).length,
+  })).filter(({ count }) => count > 0);
+  const summary = tally.map(({ kind, count }) => `${formatNumber(count)} ${kind}`).join(', ') || 'no findings';
+  const failing = tally.map(({ kind }) => kind).filter((kind) => failOn.includes(kind));
+  const isIncomplete = packages.some(({ license }) => license === null || license.status === 'pending');
+  return [
+    `${counted(packages.length, 'package')}: ${summary}. ${passed ? 'Passed' : `Failed on ${failing.join(', ')}`}.`,
+    ...(isIncomplete ? ['`check --fetch` asks for what is missing or pending; `explain ID` says why it is.'] : []),
+  ];
+}

@@ -1,0 +1,70 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { FINDING_KINDS, type FindingKind } from '../../check/findings.js';
+import { checkPackages, type CheckReport } from '../../check/report.js';
+import { readWanted } from '../../check/wanted.js';
+import { parseLicenseList } from '../../license/policy.js';
+import { describeReport, describeUnchecked, reportAsCsv } from '../check-output.js';
+import { EXIT } from '../exit-codes.js';
+import { addSettings, jsonOption, noWorkerOption, repeatable, type CommonFlags } from '../options.js';
+import { printResult, write } from '../output.js';
+import { chosenFormat, formatOption, namesArgument } from '../read-options.js';
+import { withDatabase, type Session } from '../session.js';
+
+const FORMATS = ['table', 'json', 'csv'] as const;
+/** A missing package fails, or an empty database would pass everything. */
+const DEFAULT_FAIL_ON: FindingKind[] = ['vulnerable', 'deleted', 'license', 'missing'];
+
+interface CheckFlags extends CommonFlags {
+  allow?: string[];
+  deny?: string[];
+  failOn?: FindingKind[];
+  fetch?: boolean;
+  encoding?: string;
+  format?: (typeof FORMATS)[number];
+}
+
+export function define(command: Command): void {
+  addSettings(command, 'source')
+    .argument('<file...>', 'a lock or assets file, a package list or an SBOM; - is standard input')
+    .option('--allow <licenses>', 'accept only these SPDX ids, separated by commas', repeatable(String))
+    .option('--deny <licenses>', 'refuse these SPDX ids, separated by commas', repeatable(String))
+    .option(
+      '--fail-on <kinds>',
+      `findings that exit 3: some of ${FINDING_KINDS.join(', ')}; or any, or none; default: ${DEFAULT_FAIL_ON.join()}`,
+      failOnArgument,
+    )
+    .option('--fetch', "first fetch missing packages and pending licenses; takes `resync`'s settings")
+    .addOption(noWorkerOption())
+    .option('--encoding <name>', 'the code page of a file that is not Unicode, such as windows-1252')
+    .addOption(formatOption(FORMATS))
+    .addOption(jsonOption())
+    .action(check);
+}
+
+async function check(files: string[], flags: CheckFlags): Promise<void> {
+  const format = chosenFormat(flags, 'json');
+  const rules = {
+    allow: parseLicenseList(flags.allow ?? []),
+    deny: parseLicenseList(flags.deny ?? []),
+    failOn: flags.failOn ?? DEFAULT_FAIL_ON,
+  };
+  const wanted = await readWanted(files, { encoding: flags.encoding });
+  await withDatabase(flags, async (session) => {
+    if (flags.fetch) await (await import('../check-fetch.js')).fetchWhatIsLacking(flags, session, wanted.packages);
+    const report = await checkPackages(session.db, wanted, rules);
+    if (format === 'csv') await printCsv(session, report);
+    else await printResult({ json: format === 'json' }, report, describeReport);
+    if (!report.passed) process.exitCode = EXIT.findings;
+  });
+}
+
+function printCsv({ log }: Session, report: CheckReport): Promise<void> {
+  for (const line of describeUnchecked(report)) log.warn(line);
+  return write(reportAsCsv(report));
+}
+
+function failOnArgument(text: string, earlier: FindingKind[] = []): FindingKind[] {
+  const names = namesArgument([...FINDING_KINDS, 'any', 'none'])(text, earlier);
+  if (names.includes('none') && names.length > 1) throw new InvalidArgumentError('Give none alone.');
+  return FINDING_KINDS.filter((kind) => names.includes(kind) || names.includes('any'));
+}

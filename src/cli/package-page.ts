@@ -1,0 +1,102 @@
+import { describeDeprecation, describeVulnerability } from '../check/findings.js';
+import { groupBy } from '../collections.js';
+import type { PackageSummary } from '../store/packages.js';
+import type { VersionDetails } from '../store/version-details.js';
+import type { VersionRecord } from '../store/version-records.js';
+import { counted, formatNumber, table, type Cell } from './output.js';
+
+const VERSIONS_SHOWN = 20;
+
+export function licenseName({ expression, status, inferred }: VersionRecord['license']): string {
+  return `${expression ?? `(${status})`}${inferred ? ' (inferred)' : ''}`;
+}
+
+/** `versions` are ascending, and `current` is the one that speaks for the package. */
+export function describePackage(
+  summary: PackageSummary,
+  current: VersionDetails,
+  versions: VersionRecord[],
+  showAll: boolean,
+): string[] {
+  const shown = (showAll ? versions : versions.slice(-VERSIONS_SHOWN)).toReversed();
+  const rows = shown.map((record) => [
+    record.version,
+    record.published?.slice(0, 10),
+    licenseName(record.license),
+    statesOf(record).join(', '),
+  ]);
+  const hidden = versions.length - shown.length;
+  return [
+    ...heading(summary.id, current),
+    ...facts([
+      ['Latest', summary.latestVersion ?? 'none is listed'],
+      ['Latest stable', summary.latestStableVersion],
+      ['Highest', summary.highestVersion === summary.latestVersion ? null : summary.highestVersion],
+      ...commonFacts(current),
+    ]),
+    '',
+    ...(rows.length > 0
+      ? table([['VERSION', 'PUBLISHED', 'LICENSE', 'STATE'], ...rows])
+      : ['Every version is deleted.']),
+    ...(hidden > 0 ? [`and ${counted(hidden, 'lower version')}; --all lists them.`] : []),
+  ];
+}
+
+export function describeVersion(details: VersionDetails): string[] {
+  const { packageSize, packageHash } = details;
+  const dependencies = [...groupBy(details.dependencies, ({ framework }) => framework)].flatMap(([framework, group]) =>
+    group.map(({ id, range }, n) => [n === 0 ? (framework ?? 'any') : '', id, range]),
+  );
+  return [
+    ...heading(`${details.id} ${details.version}`, details),
+    ...facts([
+      ['State', statesOf(details).join(', ') || 'listed'],
+      ['Published', details.published],
+      ...commonFacts(details),
+      ['Copyright', details.copyright],
+      ['Commit', details.repositoryCommit],
+      ['Size', packageSize === null ? null : `${formatNumber(packageSize)} bytes`],
+      ['Hash', packageHash && `${details.packageHashAlgorithm ?? ''} ${packageHash}`.trim()],
+      ['Purl', details.purl],
+      ['Catalog commit', details.commitTimeStamp],
+    ]),
+    '',
+    ...(dependencies.length > 0
+      ? table([['FRAMEWORK', 'DEPENDS ON', 'RANGE'], ...dependencies])
+      : ['No dependencies.']),
+  ];
+}
+
+/** The description is indented, so that none of its lines can pass for one of ours. */
+function heading(title: string, { description, summary }: VersionDetails): string[] {
+  const lines = (description ?? summary)?.split(/\r?\n/) ?? [];
+  return [title, ...lines.map((line) => `  ${line.replaceAll('\t', ' ').trim()}`.trimEnd()), ''];
+}
+
+function facts(rows: Cell[][]): string[] {
+  return table(rows.filter(([, value]) => value));
+}
+
+function commonFacts(details: VersionDetails): Cell[][] {
+  const { license, deprecation } = details;
+  return [
+    ['License', licenseName(license) + (license.source ? `, from ${license.source}` : '')],
+    ['Declared as', license.declared === license.expression ? null : license.declared],
+    ['Deprecated', deprecation && describeDeprecation(deprecation)],
+    ...details.vulnerabilities.map((advisory) => ['Vulnerable', describeVulnerability(advisory)]),
+    ['Authors', details.authors],
+    ['Project', details.projectUrl],
+    ['Repository', details.repositoryUrl],
+    ['Tags', details.tags.join(', ')],
+  ];
+}
+
+function statesOf({ deleted, listed, deprecation, vulnerabilities }: VersionRecord): string[] {
+  const states = {
+    deleted,
+    unlisted: !listed && !deleted,
+    deprecated: deprecation !== null,
+    vulnerable: vulnerabilities.length > 0,
+  };
+  return Object.entries(states).flatMap(([state, holds]) => (holds ? [state] : []));
+}

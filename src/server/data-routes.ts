@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { InputError } from '../errors.js';
+import { parsePackageRef, type PackageRef } from '../manifest/package-ref.js';
+import { parseVersion } from '../nuget/version.js';
+import { CHANGE_KINDS } from '../store/change-events.js';
+import { readChanges } from '../store/change-feed.js';
+import type { Sql } from '../store/database.js';
+import { listDependents } from '../store/dependents.js';
+import { findPackage, searchPackages, summaryOf, type PackageRow } from '../store/packages.js';
+import { readVersionDetails, type VersionDetails } from '../store/version-details.js';
+import { listVersions, lookUpVersions, recordsOf } from '../store/version-lookup.js';
+import type { VersionRecord } from '../store/version-records.js';
+import { HttpError, json, readBody, readQuery, type Call, type Route } from './http.js';
+
+interface PurlAnswer {
+  purl: string;
+  found: boolean;
+  version: VersionRecord | null;
+  /** Why the purl could not be looked up. */
+  error: string | null;
+}
+
+const MOST_ITEMS = 1000;
+const LIMIT_RULE = `must be a whole number from 1 to ${MOST_ITEMS}`;
+
+const limit = z.coerce.number(LIMIT_RULE).int(LIMIT_RULE).min(1, LIMIT_RULE).max(MOST_ITEMS, LIMIT_RULE).default(100);
+const cursor = z
+  .string()
+  .regex(/^\d{1,15}$/, 'must be the `next` of an earlier answer')
+  .transform(Number);
+const flag = z.stringbool('must be true or false').optional();
+const version = z
+  .string()
+  .refine(parseVersion, 'must be a NuGet version')
+  .transform((text) => parseVersion(text) ?? undefined);
+const kinds = z
+  .string()
+  .transform((text) => text.split(','))
+  .pipe(z.array(z.enum(CHANGE_KINDS)));
+
+const SEARCH = z.strictObject({ prefix: z.string().optional(), after: z.string().optional(), limit });
+const VERSIONS = z.strictObject({ includeDeleted: flag, after: version.optional(), limit });
+const DEPENDENTS = z.strictObject({
+  version: version.optional(),
+  framework: z.string().trim().min(1, 'must not be empty').optional(),
+  latestOnly: flag,
+  after: cursor.optional(),
+  limit,
+});
+const CHANGES = z.strictObject({ kind: kinds.optional(), after: cursor.optional(), limit });
+const PURLS = z.strictObject({ purls: z.array(z.string()).max(MOST_ITEMS, `takes at most ${MOST_ITEMS}`) });
+
+export function dataRoutes(sql: Sql): Route[] {
+  const routes: [Route[0], string, (call: Call) => Promise<unknown>][] = [
+    ['GET', '/packages', (call) => searchPackages(sql, readQuery(call, SEARCH))],
+    ['GET', '/packages/*', async (call) => summaryOf(await packageWithVersions(sql, call))],
+    [
+      'GET',
+      '/packages/*/versions',
+      async (call) => listVersions(sql, await packageWithVersions(sql, call), readQuery(call, VERSIONS)),
+    ],
+    ['GET', '/packages/*/versions/*', (call) => versionDetails(sql, call)],
+    [
+      'GET',
+      '/packages/*/dependents',
+      async (call) => listDependents(sql, await anyPackage(sql, call), readQuery(call, DEPENDENTS)),
+    ],
+    ['POST', '/purls', async (call) => ({ items: await lookUpPurls(sql, (await readBody(call, PURLS)).purls) })],
+    [
+      'GET',
+      '/changes',
+      (call) => {
+        const { kind, ...slice } = readQuery(call, CHANGES);
+        return readChanges(sql, { ...slice, kinds: kind });
+      },
+    ],
+  ];
+  return routes.map(([method, path, read]) => [method, `/api/v1${path}`, async (call) => json(await read(call))]);
+}
+
+async function anyPackage(sql: Sql, { segments: [id = ''] }: Call): Promise<PackageRow> {
+  const row = await findPackage(sql, id);
+  if (!row) throw absent(id);
+  return row;
+}
+
+async function packageWithVersions(sql: Sql, call: Call): Promise<PackageRow> {
+  const row = await anyPackage(sql, call);
+  if (row.currentVersionId === null) throw absent(row.id);
+  return row;
+}
+
+async function versionDetails(sql: Sql, { segments: [id = '', version = ''] }: Call): Promise<VersionDetails> {
+  if (!parseVersion(version)) throw new InputError(`${JSON.stringify(version)} is not a NuGet version.`);
+  const found = await readVersionDetails(sql, { id, version });
+  if (!found) throw absent(`${id} ${version}`);
+  return found.details;
+}
+
+function absent(name: string): HttpError {
+  return new HttpError(404, `${name} is not in the database. \`nuget-crawler explain\` says why.`);
+}
+
+/** An SBOM holds other ecosystems too, so a purl that cannot be read fails alone. */
+async function lookUpPurls(sql: Sql, purls: string[]): Promise<PurlAnswer[]> {
+  const entries = purls.map((purl) => ({ purl, ...readPurl(purl) }));
+  const lookups = await lookUpVersions(
+    sql,
+    entries.flatMap(({ ref }) => ref ?? []),
+  );
+  const records = await recordsOf(sql, lookups);
+  const recordOf = new Map(lookups.map(({ ref, row }) => [ref, row && records.get(row.versionId)]));
+  return entries.map(({ purl, ref, error }) => {
+    const record = (ref && recordOf.get(ref)) ?? null;
+    return { purl, found: record !== null, version: record, error };
+  });
+}
+
+function readPurl(purl: string): { ref: PackageRef | null; error: string | null } {
+  try {
+    return { ref: parsePackageRef(purl), error: null };
+  } catch (error) {
+    if (error instanceof InputError) return { ref: null, error: error.message };
+    throw error;
+  }
+}
