@@ -15,3 +15,13 @@ export interface LicenseLabel {
 
 export const NO_LICENSE: LicenseLabel = { status: 'none', expression: null, source: null, inferred: false };
 export const PENDING_LICENSE: LicenseLabel = { ...NO_LICENSE, status: 'pending' };
+export const UNREACHABLE_LICENSE: LicenseLabel = { ...NO_LICENSE, status: 'unreachable' };
+
+/** The width of the columns that hold an expression. nuget.org takes 500 characters. */
+export const LONGEST_EXPRESSION = 700;
+
+/** Terms that were found. Without an expression they are custom. */
+export function labelOf(expression: string | null, source: LicenseOrigin, inferred = false): LicenseLabel {
+  const fits = expression !== null && expression.length <= LONGEST_EXPRESSION;
+  return { status: fits ? 'identified' : 'custom', expression: fits ? expression : null, source, inferred };
+}

@@ -1,6 +1,6 @@
 import { stampBefore, type Bounds, type Stamp } from '../nuget/stamp.js';
 import type { Sql } from './database.js';
-import { readLicenseCounts } from './licenses/license-status.js';
+import { readFrontierStatus, readLicenseCounts, type FrontierStatus } from './licenses/license-status.js';
 import { lastStampToRead, type PageCounts } from './pages.js';
 import { readState } from './state.js';
 
@@ -20,6 +20,7 @@ export interface Status extends Totals {
   indexStamp: Stamp | null;
   indexReadAt: Date | null;
   licenses: Awaited<ReturnType<typeof readLicenseCounts>>;
+  frontier: FrontierStatus;
   sweep: {
     state: 'not-started' | 'running' | 'done';
     packagesChecked: number;
@@ -49,6 +50,7 @@ export async function readStatus(sql: Sql, now = Date.now()): Promise<Status> {
     indexReadAt: state.indexReadAt,
     ...(await readTotals(sql)),
     licenses: await readLicenseCounts(sql),
+    frontier: await readFrontierStatus(sql),
     sweep: {
       state: state.sweepFinishedAt ? 'done' : state.sweepStartedAt ? 'running' : 'not-started',
       packagesChecked: state.sweepFinishedAt ? packagesTotal : state.sweepCursor,

@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { enabledKinds } from '../../license/sources.js';
+import type { Database } from '../../store/database.js';
+import { takeFollowups } from '../../store/followups.js';
+import { readFrontierStatus, readLicenseCounts } from '../../store/licenses/license-status.js';
+import { countLookupsAhead, countLookupsFor, readWaiting, type Waiting } from '../../store/licenses/outlook.js';
+import { hasRelabelling } from '../../store/licenses/relabel-queue.js';
+import { relabelQueued, relabelVersions } from '../../store/licenses/relabel.js';
+import { hasOutdatedTexts, reidentifyTexts } from '../../store/licenses/texts.js';
+import { warnAboutGithubQuota } from '../crawl-progress.js';
+import { describeLicenseStatus } from '../license-status.js';
+import { addSettings, jsonOption, noWorkerOption, type CommonFlags } from '../options.js';
+import { counted, printResult, table } from '../output.js';
+import { withProgress } from '../progress.js';
+import { runWithWorker, withTemporal, type WorkSession } from '../temporal-session.js';
+
+const POLL_MS = 250;
+
+export function define(command: Command): void {
+  addSettings(command, 'worker').addOption(noWorkerOption()).addOption(jsonOption()).action(enrich);
+}
+
+function enrich(flags: CommonFlags): Promise<void> {
+  return withTemporal(flags, async (session) => {
+    const { db, settings } = session;
+    warnAboutGithubQuota(session);
+    await runWithWorker(flags, session, (working) => waitForLookups(working));
+    const kinds = enabledKinds(settings.licenseSources);
+    const waiting = (await readWaiting(db)).map((each) => ({ ...each, enabled: kinds.includes(each.kind) }));
+    const result = { licenses: await readLicenseCounts(db), frontier: await readFrontierStatus(db), waiting };
+    await printResult(flags, result, () => [
+      'No license lookup is due.',
+      ...waiting.map(describeWaiting),
+      ...table(describeLicenseStatus(result)),
+    ]);
+  });
+}
+
+/**
+ * Returns once no lookup of this session's kinds is under way or about to be, and the labels are up to date. With
+ * `versionIds`, only their lookups count. A long wait, such as for GitHub's quota, is not sat out.
+ */
+export async function waitForLookups(session: WorkSession, versionIds?: number[]): Promise<void> {
+  const { db, log, settings, signal } = session;
+  const kinds = enabledKinds(settings.licenseSources);
+  const countLeft = (): Promise<number> =>
+    versionIds ? countLookupsFor(db, kinds, versionIds) : countLookupsAhead(db, kinds);
+  const tally = { done: 0, total: 0 };
+  const wait = async (): Promise<void> => {
+    if (!versionIds) await catchUp(db, signal);
+    for (;;) {
+      await relabelQueued(db, signal);
+      const left = await countLeft();
+      // A settled lookup queues a relabelling, which may queue another lookup, so the count is taken on both sides.
+      if (left === 0 && !(await hasRelabelling(db)) && (await countLeft()) === 0) return;
+      tally.done = Math.max(tally.done, tally.total - left);
+      tally.total = tally.done + left;
+      await sleep(POLL_MS, undefined, { signal });
+    }
+  };
+  await withProgress(log, 'license lookups', () => Promise.resolve(tally), wait);
+  if (versionIds) await relabelVersions(db, versionIds);
+}
+
+/** Does what needs no network: pages that were never handed over, and texts that an older matcher saw. */
+async function catchUp(db: Database, signal: AbortSignal): Promise<void> {
+  while ((await takeFollowups(db, { task: 'license', page: null }, (ids) => relabelVersions(db, ids))).more) {
+    signal.throwIfAborted();
+  }
+  while (await hasOutdatedTexts(db)) {
+    signal.throwIfAborted();
+    await reidentifyTexts(db);
+  }
+}
+
+function describeWaiting({ kind, sources, until, reason, enabled }: Waiting & { enabled: boolean }): string {
+  const lookups = counted(sources, `${kind} lookup waits`, `${kind} lookups wait`);
+  if (!enabled) return `${lookups} for a run whose LICENSE_SOURCES allows it.`;
+  return `${lookups} until ${until.toISOString()}${reason ? `: ${reason}` : ''}.`;
+}

@@ -1,0 +1,57 @@
+export interface GithubFile {
+  ref: string;
+  /** Percent-encoded, as in the URL. */
+  path: string;
+}
+
+export interface GithubLink {
+  /** `owner/repo`, in lower case. */
+  repository: string;
+  file: GithubFile | null;
+  /** True when it leads to something else in the repository, such as a wiki page or a folder. */
+  elsewhere: boolean;
+}
+
+const SITE = /^(?:www\.)?github\.com\.?$/;
+const RAW_SITE = /^raw\.github(?:usercontent)?\.com\.?$/;
+const REPOSITORY = /^[a-z0-9][\w-]{0,99}\/(?!\.+$)[\w.-]{1,100}$/;
+const NOT_OWNERS = /^(?:orgs|users|sponsors|topics|site|about|features|marketplace|settings|apps)\//;
+const COMMIT = /^[0-9a-f]{7,40}$/i;
+const VERSION_TAG = /^(?:refs\/tags\/.+|v\d+\.\d+|v?\d+(?:\.\d+){2,3}(?:[-+].+)?)$/i;
+const LONGEST_URL = 2000;
+
+export function isGithubHost(hostname: string): boolean {
+  return SITE.test(hostname) || RAW_SITE.test(hostname);
+}
+
+/** Reads a page, raw file or clone address on github.com. Anything else gives null. */
+export function parseGithubUrl(text: string | null | undefined): GithubLink | null {
+  if (!text || text.length > LONGEST_URL) return null;
+  const address = text.trim().replace(/^(?:(?:git\+)?(?:https?|git|ssh):\/\/)?(?:git@([\w.]+)[:/])?/i, (_, host) => {
+    return `https://${host ? `${host as string}/` : ''}`;
+  });
+  const url = URL.parse(address);
+  if (!url || !isGithubHost(url.hostname)) return null;
+  const [owner = '', name = '', ...rest] = url.pathname.split('/').filter(Boolean);
+  const repository = `${owner}/${name.replace(/\.git$/i, '')}`.toLowerCase();
+  if (!REPOSITORY.test(repository) || NOT_OWNERS.test(repository)) return null;
+  const isRaw = RAW_SITE.test(url.hostname);
+  if (!isRaw && !/^(?:blob|raw|tree)$/.test(rest[0] ?? '')) {
+    // `owner/repo/LICENSE` is a common slip for `owner/repo/blob/master/LICENSE`.
+    const isSlip = /^(?:licen[sc]e|copying)/i.test(rest.at(-1) ?? '') && rest[0] !== 'wiki';
+    return { repository, file: null, elsewhere: rest.length > 0 && !isSlip };
+  }
+  return { repository, file: fileAt(isRaw ? rest : rest.slice(1)), elsewhere: false };
+}
+
+/** A URL does not say whether its ref is a branch or a tag, so only one that looks like a release counts as a tag. */
+export function isPinned(ref: string): boolean {
+  return COMMIT.test(ref) || VERSION_TAG.test(ref);
+}
+
+function fileAt(segments: string[]): GithubFile | null {
+  const refLength = segments[0] === 'refs' ? 3 : 1;
+  const ref = segments.slice(0, refLength).join('/');
+  const path = segments.slice(refLength).join('/');
+  return path ? { ref: ref.replace(/^refs\/heads\//, ''), path } : null;
+}
