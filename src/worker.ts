@@ -1,5 +1,6 @@
 import { NativeConnection, Worker, type WorkerOptions } from '@temporalio/worker';
 import { catalogActivities } from './activities/index.js';
+import { ensureFrontier, licenseWorkerOptions, startLookups } from './license-worker.js';
 import type { Log } from './log.js';
 import { Feed } from './nuget/feed.js';
 import { repeat } from './repeat.js';
@@ -38,9 +39,12 @@ export async function startWorker({ settings, source, db, temporal, log }: Worke
   const feed = new Feed({ source, concurrency: settings.concurrency, requestTimeoutMs: settings.requestTimeout });
   feed.pool.paused = paused;
   const deps = { db, feed, log, packageIds: new PackageIds(db) };
+  const looksUp = settings.licenseSources.length > 0;
 
   // They are started again if someone ends them, or Temporal loses them.
-  const ensureStandingWorkflows = (): Promise<void> => ensureListener(client, queues.catalog);
+  const ensureStandingWorkflows = async (): Promise<void> => {
+    await Promise.all([ensureListener(client, queues.catalog), looksUp && ensureFrontier(client, queues.licenses)]);
+  };
   await ensureStandingWorkflows();
 
   const connection = await NativeConnection.connect(temporal.connectionOptions);
@@ -53,6 +57,7 @@ export async function startWorker({ settings, source, db, temporal, log }: Worke
     stickyQueueScheduleToStartTimeout: '3s',
     maxCachedWorkflows: 200,
   } satisfies Partial<WorkerOptions>;
+  const lookups = looksUp ? startLookups({ ...deps, settings, client, taskQueue: queues.licenses }) : null;
   const workers = await Promise.all([
     Worker.create({
       ...shared,
@@ -61,6 +66,7 @@ export async function startWorker({ settings, source, db, temporal, log }: Worke
       // Requests are bounded by the feed's pool, so a slot costs little, and a resync should always find one.
       maxConcurrentActivityTaskExecutions: 64,
     }),
+    ...(lookups ? [Worker.create({ ...shared, ...licenseWorkerOptions(queues.licenses, lookups.runner) })] : []),
   ]);
 
   const chores = [
@@ -74,7 +80,7 @@ export async function startWorker({ settings, source, db, temporal, log }: Worke
     finished: Promise.race(runs),
     async stop() {
       for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
-      await Promise.all([...chores.map((stop) => stop()), feed.close()]);
+      await Promise.all([lookups?.stop(), ...chores.map((stop) => stop()), feed.close()]);
       await Promise.allSettled(runs);
       await connection.close();
     },

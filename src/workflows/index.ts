@@ -1,5 +1,6 @@
 export { crawlPage } from './crawl-page.js';
 export { enrichLicenses } from './enrich-licenses.js';
+export { licenseFrontier } from './license-frontier.js';
 export { resyncListener } from './resync-listener.js';
 export { resync } from './resync.js';
 export { scheduledSync } from './scheduled-sync.js';

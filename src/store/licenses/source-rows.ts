@@ -67,3 +67,20 @@ export async function readReadings(sql: Sql, sourceIds: number[]): Promise<Map<n
   rows.sort((a, b) => a.id - b.id);
   return groupBy(rows, (row) => row.sourceId);
 }
+
+export type NewReading = Pick<Reading, 'outcome' | 'url' | 'detail'> & { sourceId: number; textId: number | null };
+
+export async function addReadings(tx: Sql, readings: NewReading[], readAt: Date): Promise<void> {
+  await tx.insert(
+    'INSERT INTO license_reading (source_id, read_at, outcome, url, text_id, detail)',
+    readings.map(({ sourceId, outcome, url, textId, detail }) => {
+      const json = JSON.stringify(detail, (_, value: unknown) => (typeof value === 'string' ? brief(value) : value));
+      return [sourceId, readAt, outcome, url && brief(url), textId, json === '{}' ? null : json];
+    }),
+  );
+}
+
+/** What a server or a model sent must not be able to make MySQL refuse a whole batch. */
+export function brief(text: string): string {
+  return text.slice(0, 4000).toWellFormed();
+}

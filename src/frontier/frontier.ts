@@ -1,0 +1,35 @@
+import type { Database, Sql } from '../store/database.js';
+import { databaseTime } from '../store/licenses/hosts.js';
+import { relabelQueued } from '../store/licenses/relabel.js';
+import { readState } from '../store/state.js';
+import { leaseEntries } from './claim.js';
+import type { Clock, Frontier, Settlement } from './claims.js';
+import { commitSettlements } from './settle.js';
+
+/** Without a clock it uses MySQL's, which all workers share. */
+export function createFrontier(db: Database, clock?: Clock): Frontier {
+  const timeOf = (sql: Sql): Promise<Date> => (clock ? Promise.resolve(new Date(clock())) : databaseTime(sql));
+  const settle = async (settlements: Settlement[], asked: boolean): Promise<number> => {
+    if (settlements.length === 0) return 0;
+    const held = await commitSettlements(db, settlements, { timeOf, asked });
+    await relabelQueued(db);
+    return held;
+  };
+  return {
+    async claim(request) {
+      for (const name of ['hosts', 'batchSize'] as const) {
+        const count = request[name] ?? 1;
+        if (!Number.isInteger(count) || count < 1) throw new RangeError(`${name} must be a whole number from 1`);
+      }
+      while (request.kinds.length > 0 && !(await readState(db)).paused) {
+        const { claims, forbidden } = await db.transaction(async (tx) => leaseEntries(tx, request, await timeOf(tx)));
+        const outcome = { type: 'unreachable', reason: 'robots.txt does not allow it' } as const;
+        const refusals = forbidden.map((claim) => ({ claim, outcome, url: claim.locator }));
+        await settle(refusals, false);
+        if (claims.length > 0 || forbidden.length === 0) return claims;
+      }
+      return [];
+    },
+    settle: (settlements) => settle(settlements, true),
+  };
+}

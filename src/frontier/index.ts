@@ -1,0 +1,33 @@
+import { migrate } from '../store/migrate.js';
+import { openDatabase } from '../store/open.js';
+import type { Clock, Frontier } from './claims.js';
+import { createFrontier } from './frontier.js';
+
+export type { SourceKind } from '../license/sources.js';
+export type { Claim, ClaimRequest, Clock, Frontier, Outcome, Report, Settlement, Validators } from './claims.js';
+
+export interface FrontierOptions {
+  /** The crawler's database, as in DATABASE_URL. */
+  databaseUrl: string;
+  /** Replaces MySQL's clock, for tests and simulations. */
+  clock?: Clock;
+}
+
+export interface OpenFrontier extends Frontier {
+  close(): Promise<void>;
+}
+
+/**
+ * The license frontier, for a fetcher of your own. It decides what may be fetched and when, for every fetcher and
+ * worker together. The fetcher makes the requests, and has to keep authors' URLs away from private addresses itself.
+ */
+export async function openFrontier({ databaseUrl, clock }: FrontierOptions): Promise<OpenFrontier> {
+  const db = await openDatabase(databaseUrl);
+  try {
+    await migrate(db, { upgrade: false });
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+  return { ...createFrontier(db, clock), close: () => db.close() };
+}

@@ -1,0 +1,83 @@
+import type { Client, WorkflowStartOptions } from '@temporalio/client';
+import type { WorkerOptions } from '@temporalio/worker';
+import { frontierActivities } from './activities/frontier.js';
+import { PARTITIONS } from './frontier/routing.js';
+import { LookupRunner } from './frontier/runner.js';
+import type { Log } from './log.js';
+import type { Feed } from './nuget/feed.js';
+import { repeat } from './repeat.js';
+import type { Settings } from './settings.js';
+import type { Database } from './store/database.js';
+import { hasRelabelling } from './store/licenses/relabel-queue.js';
+import { relabelQueued } from './store/licenses/relabel.js';
+import { hasOutdatedTexts, reidentifyTexts } from './store/licenses/texts.js';
+import { frontierWorkflowId, wakeSignal } from './workflows/wake.js';
+
+const WAKE_CHECK_MS = 500;
+const LEFTOVER_CHECK_MS = 2000;
+
+interface LicenseWorkerSetup {
+  settings: Settings;
+  db: Database;
+  feed: Feed;
+  log: Log;
+  client: Client;
+  taskQueue: string;
+}
+
+export function licenseWorkerOptions(taskQueue: string, runner: LookupRunner): WorkerOptions {
+  return {
+    taskQueue,
+    activities: frontierActivities(runner),
+    maxConcurrentActivityTaskExecutions: 2 * PARTITIONS.length,
+    maxConcurrentActivityTaskPolls: 1,
+    maxConcurrentWorkflowTaskPolls: 2,
+    // Its histories are short and its tasks rare. Without a cache, no task waits for a worker that has gone.
+    maxCachedWorkflows: 0,
+  };
+}
+
+export async function ensureFrontier(client: Client, taskQueue: string): Promise<void> {
+  await Promise.all(
+    PARTITIONS.map((partition) => client.workflow.start('licenseFrontier', frontierOptions(taskQueue, partition))),
+  );
+}
+
+/** The worker watches the frontier and wakes its workflows, so a catalog page sends no signal at all. */
+export function startLookups(setup: LicenseWorkerSetup): { runner: LookupRunner; stop(): Promise<void> } {
+  const { db, log, client, taskQueue } = setup;
+  const runner = new LookupRunner(setup);
+  const stopped = new AbortController();
+  const chores = [
+    repeat(log, 'wake the license frontier', WAKE_CHECK_MS, async () => {
+      for (const partition of await runner.neglectedPartitions()) {
+        const options = { ...frontierOptions(taskQueue, partition), signal: wakeSignal };
+        await client.workflow.signalWithStart('licenseFrontier', options);
+      }
+    }),
+    repeat(log, 'bring license labels up to date', LEFTOVER_CHECK_MS, async () => {
+      if (await hasRelabelling(db)) await relabelQueued(db, stopped.signal);
+      while (!stopped.signal.aborted && !runner.share.catalogIsBusy && (await hasOutdatedTexts(db))) {
+        await reidentifyTexts(db);
+        await relabelQueued(db, stopped.signal);
+      }
+    }),
+  ];
+  return {
+    runner,
+    async stop() {
+      stopped.abort();
+      await Promise.all([runner.stop(), ...chores.map((stop) => stop())]);
+    },
+  };
+}
+
+function frontierOptions(taskQueue: string, partition: number): WorkflowStartOptions {
+  return {
+    workflowId: frontierWorkflowId(partition),
+    taskQueue,
+    args: [{ partition }],
+    workflowIdConflictPolicy: 'USE_EXISTING',
+    staticSummary: `Looks up licenses for partition ${partition}`,
+  };
+}

@@ -1,0 +1,95 @@
+import { spawn } from 'node:child_process';
+import { readdir, stat } from 'node:fs/promises';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { codeOf } from '../../errors.js';
+import { Refusal } from '../../frontier/guard.js';
+import { USER_AGENT } from '../../product.js';
+
+const SIZE_CHECK_MS = 250;
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+const PASSED_ON = /^(?:PATH|SYSTEMROOT|(?:https?|no)_proxy|SSL_CERT_(?:FILE|DIR)|GIT_SSL_CA(?:INFO|PATH))$/i;
+/** git would follow a redirect past the guard. */
+const CONFIG = ['http.followRedirects=false', 'credential.helper=', 'gc.auto=0', 'maintenance.auto=false'];
+
+export interface GitPlace {
+  folder: string;
+  maxBytes: number;
+  signal: AbortSignal;
+}
+
+/** git ran and said no. The message is its last words. */
+export class GitFailure extends Error {
+  override name = 'GitFailure';
+}
+
+/** Runs git with no prompts, credentials or user configuration, and ends it when the folder grows too large. */
+export async function runGit({ folder, maxBytes, signal }: GitPlace, args: string[]): Promise<Buffer> {
+  signal.throwIfAborted();
+  const child = spawn('git', [...CONFIG.flatMap((setting) => ['-c', setting]), ...args], {
+    cwd: folder,
+    env: environmentIn(folder),
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // Its own process group, so that its helpers can be ended with it.
+    detached: true,
+  });
+  let problem: Error | undefined;
+  const end = (reason: Error): void => {
+    problem ??= reason;
+    if (child.pid !== undefined && child.exitCode === null && child.signalCode === null) {
+      process.kill(-child.pid, 'SIGKILL');
+    }
+  };
+  const onAbort = (): void => end(signal.reason as Error);
+  const checkSize = async (): Promise<void> => {
+    if ((await sizeOf(folder)) > maxBytes) end(new Refusal(`the clone is over the limit of ${maxBytes / 2 ** 20} MiB`));
+  };
+  const output: Buffer[] = [];
+  let outputBytes = 0;
+  let errors = '';
+  child.stdout.on('data', (chunk: Buffer) => {
+    if ((outputBytes += chunk.length) > MAX_OUTPUT_BYTES) end(new Refusal('a file in the repository is too large'));
+    else output.push(chunk);
+  });
+  child.stderr.on('data', (chunk: Buffer) => (errors = (errors + chunk.toString()).slice(-1000)));
+  const timer = setInterval(() => void checkSize().catch(end), SIZE_CHECK_MS);
+  signal.addEventListener('abort', onAbort);
+  try {
+    const code = await new Promise((resolve, reject) => child.on('error', reject).on('close', resolve));
+    await checkSize();
+    if (problem) throw problem;
+    if (code !== 0) throw new GitFailure(errors.trim().replace(/\s+/g, ' '));
+    return Buffer.concat(output);
+  } finally {
+    clearInterval(timer);
+    signal.removeEventListener('abort', onAbort);
+  }
+}
+
+function environmentIn(folder: string): NodeJS.ProcessEnv {
+  return {
+    // curl ignores the upper-case spelling of this one.
+    http_proxy: process.env.HTTP_PROXY,
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
+    HOME: folder,
+    LC_ALL: 'C',
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_ALLOW_PROTOCOL: 'http:https',
+    GIT_HTTP_USER_AGENT: `git/2 ${USER_AGENT}`,
+  };
+}
+
+async function sizeOf(path: string): Promise<number> {
+  try {
+    const entry = await stat(path);
+    if (!entry.isDirectory()) return entry.size;
+    const sizes = await Promise.all((await readdir(path)).map((name) => sizeOf(join(path, name))));
+    return sizes.reduce((sum, size) => sum + size, 0);
+  } catch (error) {
+    // git renames and removes files as it works.
+    if (codeOf(error) === 'ENOENT') return 0;
+    throw error;
+  }
+}
