@@ -5,7 +5,7 @@ import { readListings, readListingsAfter, recordListings, type Listing } from '.
 import { advanceSweep, readState } from '../store/state.js';
 import { readTotals } from '../store/status.js';
 import { isHistoryLoaded } from '../store/pages.js';
-import { compareListings, type Comparison } from './compare-listings.js';
+import { compareListings, type Comparison } from '../audit/compare-listings.js';
 import { activitySignal, type Dependencies } from './dependencies.js';
 
 const PACKAGES_PER_STEP = 1000;

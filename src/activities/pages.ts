@@ -1,8 +1,7 @@
 import { activityInfo } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
-import { parseCatalogIndex, parseCatalogPage, type CatalogPage } from '../nuget/catalog.js';
-import { SourceOutage } from '../nuget/feed.js';
-import { persistently, requireSourceUp } from '../nuget/persistence.js';
+import { parseCatalogPage, type CatalogPage } from '../nuget/catalog.js';
+import { fetchCatalogIndex, persistently, requireSourceUp } from '../nuget/persistence.js';
 import type { Bounds, Stamp } from '../nuget/stamp.js';
 import { queuedTasks, takeFollowups, type FollowupTask } from '../store/followups.js';
 import { reopenDueDeadLetters } from '../store/ledger.js';
@@ -44,17 +43,12 @@ export function pageActivities(deps: Dependencies): PageActivities {
   const { db, feed } = deps;
   return {
     async readIndex({ since }) {
-      const signal = activitySignal();
-      const resources = await persistently(() => feed.discover(signal), { tries: 3, signal });
-      if (!resources.ok) throw new SourceOutage(`${feed.source} cannot be read: ${resources.message}`);
-      const { catalog } = resources.value;
-      const index = await persistently(() => feed.json(catalog, parseCatalogIndex, { signal }), { tries: 3, signal });
-      if (!index.ok) throw new SourceOutage(`${catalog} cannot be read: ${index.message}`);
+      const index = await fetchCatalogIndex(feed, activitySignal());
       await bindSource(db, feed.source);
-      await recordIndex(db, index.value);
+      await recordIndex(db, index);
       return {
-        head: index.value.stamp,
-        pages: index.value.pages.length,
+        head: index.stamp,
+        pages: index.pages.length,
         historyLoaded: await isHistoryLoaded(db, since),
       };
     },

@@ -1,5 +1,5 @@
 import { gunzipSync } from 'node:zlib';
-import { codeOf, messageOf } from '../errors.js';
+import { codeOf, ExplainedError, messageOf } from '../errors.js';
 import { USER_AGENT } from '../product.js';
 import { parseServiceIndex, type FeedResources } from './catalog.js';
 import { HttpTransport, parseRetryAfter, type HttpAnswer } from './http.js';
@@ -38,7 +38,7 @@ export interface RequestOptions {
 }
 
 /** The source as a whole is failing, so no single document is to blame. */
-export class SourceOutage extends Error {
+export class SourceOutage extends ExplainedError {
   override name = 'SourceOutage';
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseCatalogIndex, type CatalogIndex } from './catalog.js';
 import { SourceOutage, type Feed, type FeedFailure, type Fetched } from './feed.js';
 
 const FIRST_PAUSE_MS = 200;
@@ -41,4 +42,14 @@ export async function requireSourceUp(feed: Feed, witnesses: string[], signal?: 
     problem = `${fetched.message} for ${feed.source}`;
   }
   throw new SourceOutage(`the source is down: ${problem}`);
+}
+
+/** Without the index there is nothing to go on, so any failure here is an outage. */
+export async function fetchCatalogIndex(feed: Feed, signal: AbortSignal): Promise<CatalogIndex> {
+  const resources = await persistently(() => feed.discover(signal), { signal });
+  if (!resources.ok) throw new SourceOutage(`${feed.source} cannot be read: ${resources.message}`);
+  const { catalog } = resources.value;
+  const index = await persistently(() => feed.json(catalog, parseCatalogIndex, { signal }), { signal });
+  if (!index.ok) throw new SourceOutage(`${catalog} cannot be read: ${index.message}`);
+  return index.value;
 }

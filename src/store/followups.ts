@@ -41,3 +41,8 @@ export async function queuedTasks(sql: Sql, page: number | null): Promise<Follow
   );
   return rows.map((row) => row.task);
 }
+
+export async function readQueuedIds(sql: Sql, task: FollowupTask): Promise<Set<number>> {
+  const rows = await sql.rows<{ ids: number[] }>('SELECT ids FROM followup WHERE task = ?', [task]);
+  return new Set(rows.flatMap((row) => row.ids));
+}

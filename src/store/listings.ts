@@ -27,12 +27,13 @@ export function sampleListings(sql: Sql, size: number): Promise<Listing[]> {
   return sql.rows(`${SELECT_LISTINGS} WHERE current_version_id IS NOT NULL ORDER BY RAND() LIMIT ?`, [size]);
 }
 
-export async function readLiveVersionKeys(sql: Sql, packageId: number): Promise<Set<string>> {
-  const rows = await sql.rows<{ versionKey: string }>(
-    "SELECT LOWER(HEX(version_key)) AS versionKey FROM package_version WHERE package_id = ? AND standing <> 'deleted'",
+/** Maps the key of each of the package's versions to whether it is live, rather than deleted. */
+export async function readVersionKeys(sql: Sql, packageId: number): Promise<Map<string, boolean>> {
+  const rows = await sql.rows<{ versionKey: string; standing: string }>(
+    'SELECT LOWER(HEX(version_key)) AS versionKey, standing FROM package_version WHERE package_id = ?',
     [packageId],
   );
-  return new Set(rows.map((row) => row.versionKey));
+  return new Map(rows.map((row) => [row.versionKey, row.standing !== 'deleted']));
 }
 
 /** The package's leaves that need no backfill: those pending or dead in the ledger, and those a later delete undid. */

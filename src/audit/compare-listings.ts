@@ -6,7 +6,7 @@ import { requireSourceUp } from '../nuget/persistence.js';
 import type { Bounds } from '../nuget/stamp.js';
 import { versionKey, type Version } from '../nuget/version.js';
 import type { Sql } from '../store/database.js';
-import { readAccountedLeafUrls, readLiveVersionKeys, type Listing, type ListingResult } from '../store/listings.js';
+import { readAccountedLeafUrls, readVersionKeys, type Listing, type ListingResult } from '../store/listings.js';
 
 const PACKAGES_AT_ONCE = 32;
 
@@ -49,8 +49,8 @@ async function compareListing(
       ? { ...nothing, etag }
       : { ...nothing, error: `flat container: ${listed.message}` };
   }
-  const live = await readLiveVersionKeys(db, packageId);
-  const absent = listed.value.filter((version) => !live.has(versionKey(version)));
+  const isLive = await readVersionKeys(db, packageId);
+  const absent = listed.value.filter((version) => !isLive.get(versionKey(version)));
   if (absent.length === 0) return { ...nothing, etag: listed.etag };
 
   const located = await locateLeaves(feed, lowerId, absent, signal);
@@ -59,7 +59,8 @@ async function compareListing(
   const unaccounted = located.value.filter(({ leafUrl }) => !accounted.has(leafUrl));
   const missing = unaccounted.filter(({ leafUrl }) => (stampHintOf(leafUrl) ?? since) >= since);
   const found = new Set(located.value.map(({ identity }) => identity.versionKey));
-  const unlocated = absent.filter((version) => !found.has(versionKey(version)));
+  // A version that we hold as deleted, and the registration lacks, is only the flat container lagging.
+  const unlocated = absent.filter((version) => !found.has(versionKey(version)) && !isLive.has(versionKey(version)));
   const isSettled = unlocated.length === 0 && missing.length === unaccounted.length;
   return { ...nothing, missing, unlocated, etag: isSettled ? listed.etag : null };
 }

@@ -1,0 +1,35 @@
+import { fetchCatalogIndex } from '../nuget/persistence.js';
+import { laterStamp, stampOf } from '../nuget/stamp.js';
+import { readState } from '../store/state.js';
+import type { AuditScope, Gap } from './gap.js';
+import { auditListings, auditPointers } from './packages.js';
+import { auditPages } from './pages.js';
+
+/** The default schedule's interval, and an hour for its run. */
+const SYNC_GRACE_MS = 5 * 3600_000;
+
+export interface AuditReport {
+  checked: { pages: number; packagesCompared: number };
+  gaps: Gap[];
+}
+
+/** Compares the database with itself and with the source. It changes nothing. */
+export async function audit(
+  options: Omit<AuditScope, 'dueThrough'>,
+  progress: { done: number; total: number } = { done: 0, total: 0 },
+): Promise<AuditReport> {
+  const { indexStamp } = await readState(options.db);
+  const scope = { ...options, dueThrough: laterStamp(stampOf(Date.now() - SYNC_GRACE_MS), indexStamp) };
+  const index = await fetchCatalogIndex(scope.feed, scope.signal);
+  Object.assign(progress, { done: 0, total: index.pages.length });
+  const pageGaps = await auditPages(scope, index, () => progress.done++);
+  const pointerGaps = await auditPointers(scope);
+  const { gaps: listingGaps, compared } = await auditListings(scope);
+  return {
+    checked: {
+      pages: index.pages.filter((page) => page.stamp >= (scope.since ?? '')).length,
+      packagesCompared: compared,
+    },
+    gaps: [...pageGaps, ...pointerGaps, ...listingGaps],
+  };
+}

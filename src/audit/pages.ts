@@ -1,0 +1,80 @@
+import pLimit from 'p-limit';
+import { parseCatalogPage, type CatalogIndex, type IndexEntry } from '../nuget/catalog.js';
+import { persistently } from '../nuget/persistence.js';
+import { countLedger, findLostVersions, readLedgerUrls } from '../store/audit.js';
+import { listDeadLetters } from '../store/dead-letters.js';
+import { BACKFILL_PAGE, isSameEntry, readPages, type PageCounts, type PageRow } from '../store/pages.js';
+import { planBatches } from '../store/plan.js';
+import type { AuditScope, Gap } from './gap.js';
+
+const PAGES_AT_ONCE = 4;
+
+/** Checks that the pages tile the source's index, that each ledger adds up, and that each settled leaf has its row. */
+export async function auditPages(scope: AuditScope, index: CatalogIndex, onPage: () => void): Promise<Gap[]> {
+  const rows = new Map((await readPages(scope.db)).map((row) => [row.url, row]));
+  const limit = pLimit(PAGES_AT_ONCE);
+  const gaps = await Promise.all(
+    index.pages.map((entry) =>
+      limit(async () => {
+        scope.signal.throwIfAborted();
+        const found = entry.stamp < (scope.since ?? '') ? [] : await auditPage(scope, entry, rows.get(entry.url));
+        onPage();
+        return found;
+      }),
+    ),
+  );
+  const deadLetters = (await listDeadLetters(scope.db)).filter((letter) => !letter.acknowledged);
+  return [
+    ...gaps.flat(),
+    ...(await auditRows(scope, BACKFILL_PAGE)),
+    ...deadLetters.map(({ page, id, version, url, error }): Gap => ({
+      kind: 'dead-letter',
+      page,
+      id: id ?? undefined,
+      version: version ?? undefined,
+      detail: `${error}: ${url}`,
+    })),
+  ];
+}
+
+async function auditPage(scope: AuditScope, entry: IndexEntry, row: PageRow | undefined): Promise<Gap[]> {
+  const isDue = entry.stamp <= scope.dueThrough;
+  if (!row)
+    return isDue ? [{ kind: 'missing-page', detail: `${entry.url} is in the index, but not in the database` }] : [];
+  const gaps: Gap[] = [];
+  if (!row.planned || !isSameEntry(row, entry)) {
+    const why = row.lastError ?? (row.plannedStamp ? 'it has changed since it was read' : 'it has not been read');
+    if (isDue) gaps.push({ kind: 'open-page', page: row.id, detail: why });
+  } else {
+    const problem = await findLedgerProblem(scope, row);
+    if (problem) gaps.push({ kind: 'ledger', page: row.id, detail: problem });
+  }
+  return [...gaps, ...(await auditRows(scope, row.id))];
+}
+
+async function findLedgerProblem({ db, feed, signal, deep }: AuditScope, row: PageRow): Promise<string | null> {
+  const ledger = await countLedger(db, row.id);
+  const total = ledger.pending + ledger.applied + ledger.superseded + ledger.failed;
+  if (total !== row.itemCount) return `the ledger has ${total} rows for ${row.itemCount} items`;
+  const isMiscounted = (Object.keys(ledger) as (keyof PageCounts)[]).some((state) => ledger[state] !== row[state]);
+  if (isMiscounted && row.complete) return "the page's counts disagree with its ledger";
+  // A page may list a URL twice, and some disagree with the index for good. Then the page itself is the judge.
+  if (!deep && total === row.count && row.staleReads === 0) return null;
+  const fetched = await persistently(() => feed.json(row.url, parseCatalogPage, { signal }), { signal });
+  if (!fetched.ok) return `the page cannot be fetched to check its ledger: ${fetched.message}`;
+  const known = await readLedgerUrls(db, row.id);
+  const absent = fetched.value.items.filter(({ url, stamp }) => !known.has(url) && stamp <= row.stamp);
+  return absent.length > 0 ? `the ledger lacks ${absent.length} of its items, such as ${absent[0]?.url}` : null;
+}
+
+async function auditRows({ db, since }: AuditScope, page: number): Promise<Gap[]> {
+  const pending = (await planBatches(db, page, { since }, Number.MAX_SAFE_INTEGER))[0]?.leaves ?? 0;
+  const gaps = (await findLostVersions(db, page)).map(({ id, version }): Gap => ({
+    kind: 'missing-row',
+    page,
+    id: id ?? undefined,
+    version,
+    detail: 'its leaf is settled, but its rows are missing or older',
+  }));
+  return pending > 0 ? [...gaps, { kind: 'open-page', page, detail: `${pending} of its leaves pending` }] : gaps;
+}

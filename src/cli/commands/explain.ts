@@ -1,0 +1,73 @@
+import type { Command } from 'commander';
+import pLimit from 'p-limit';
+import { explain, type Explanation, type Verdict } from '../../audit/explain.js';
+import { InputError } from '../../errors.js';
+import { parsePackageRef } from '../../manifest/package-ref.js';
+import { readTotals } from '../../store/status.js';
+import { addSettings, jsonOption, type CommonFlags } from '../options.js';
+import { counted, printResult, table } from '../output.js';
+import { addFileOptions, readPackageFile, type FileFlags } from '../package-file.js';
+import { withDatabase } from '../session.js';
+import { withFeed } from '../source-check.js';
+
+const PACKAGES_AT_ONCE = 8;
+const EVENTS_SHOWN = 20;
+
+const MEANINGS: Record<Verdict, string> = {
+  present: 'it is in the database',
+  unlisted: 'it is in the database, and its owner has hidden it from search',
+  deleted: 'the source deleted it; `export --include-deleted` has its tombstone',
+  pending: 'the catalog has it, and a sync has yet to fetch it',
+  'dead-letter': 'its leaf could not be stored; see `failures`',
+  'flat-container-only': 'the source has it, but no page read so far does; `resync` with its id fetches it',
+  unknown: 'neither the pages read so far nor the flat container have it',
+  unchecked: 'it is not here, and the source could not be asked',
+};
+
+export function define(command: Command): void {
+  addFileOptions(addSettings(command, 'source'))
+    .argument('[id]', 'a package id or purl')
+    .argument('[version]')
+    .addOption(jsonOption())
+    .action(run);
+}
+
+async function run(id: string | undefined, version: string | undefined, flags: CommonFlags & FileFlags): Promise<void> {
+  if ((id === undefined) === (flags.file === undefined)) throw new InputError('Give either a package id or --file.');
+  const refs = id === undefined ? await readPackageFile(flags) : [parsePackageRef(id, version)];
+  await withDatabase(flags, async ({ db, settings, source, state, log }) => {
+    const limit = pLimit(PACKAGES_AT_ONCE);
+    const packages = await withFeed(settings, source, (feed) =>
+      Promise.all(refs.map((ref) => limit(explain, db, state.paused ? null : feed, ref))),
+    );
+    const { total, complete } = (await readTotals(db)).pages;
+    if (complete < total)
+      log.info(`The crawl has ${counted(total - complete, 'page')} still open, so answers may change.`);
+    const [only] = packages;
+    if (id !== undefined && only) await printResult(flags, only, describe);
+    else await printResult(flags, { packages }, () => table(packages.map(summarize)));
+  });
+}
+
+function summarize({ id, version, state, missingVersions, lookAlikes }: Explanation): string[] {
+  const notes = [
+    version === null && missingVersions.length > 0 && `${counted(missingVersions.length, 'version')} missing`,
+    lookAlikes.length > 0 && `looks like ${lookAlikes.join(', ')}`,
+  ];
+  return [id, version ?? '', state, [MEANINGS[state], ...notes.filter(Boolean)].join('; ')];
+}
+
+function describe({ id, version, state, missingVersions, sourceError, lookAlikes, events }: Explanation): string[] {
+  const lines = [`${id}${version === null ? '' : ` ${version}`}: ${state} (${MEANINGS[state]})`];
+  if (version === null && missingVersions.length > 0)
+    lines.push(`In the flat container, but not here: ${missingVersions.join(', ')}`);
+  if (sourceError !== null) lines.push(`The flat container was not asked: ${sourceError}`);
+  if (lookAlikes.length > 0) lines.push(`Other packages that look like it: ${lookAlikes.join(', ')}`);
+  const shown = events.filter(({ state }, n) => n >= events.length - EVENTS_SHOWN || state === 'failed');
+  if (shown.length === 0) return lines;
+  const rows = shown.map((e) => [e.commitTimeStamp ?? 'backfilled', e.version, e.kind, e.state, e.workflowId, e.error]);
+  lines.push('', ...table([['COMMITTED', 'VERSION', 'EVENT', 'STATE', 'WORKFLOW', ''], ...rows]));
+  if (shown.length < events.length)
+    lines.push(`and ${counted(events.length - shown.length, 'earlier event')}; --json lists all`);
+  return lines;
+}
