@@ -60,9 +60,13 @@ export async function withDatabase<T>(
   }
 }
 
+const interrupted = new AbortController();
+let isListening = false;
+
 /** Aborts at the first Ctrl-C or SIGTERM. A second one ends the process at once. */
 export function interruptSignal(): AbortSignal {
-  const interrupted = new AbortController();
+  if (isListening) return interrupted.signal;
+  isListening = true;
   let firstAt = 0;
   for (const name of ['SIGINT', 'SIGTERM'] as const) {
     process.on(name, () => {

@@ -62,11 +62,13 @@ export function addScheduleOptions(command: Command): Command {
 }
 
 export async function applySchedule(
-  { client, queues, settings }: TemporalSession,
+  { client, queues, settings, log }: TemporalSession,
   flags: ScheduleFlags,
 ): Promise<void> {
   await ensureSchedule(client, queues.catalog, { everyMs: flags.every, since: flags.since, window: settings.window });
-  if (flags.trigger) await client.schedule.getHandle(SCHEDULE_ID).trigger();
+  if (!flags.trigger) return;
+  if ((await describeSchedule(client)).paused) log.warn('The schedule is paused, so no sync starts until `schedule resume`.');
+  else await client.schedule.getHandle(SCHEDULE_ID).trigger();
 }
 
 async function printSchedule({ client }: TemporalSession, flags: CommonFlags): Promise<void> {

@@ -20,26 +20,28 @@ const FIRST_COMMIT = Date.UTC(2024, 0, 1);
 const LEAVES_PER_PACKAGE = 25;
 const RESTATED_SHARE = 0.33;
 
-export const CUSTOM_TERMS = 'Copyright Sample Works. You may run this package only while you hold a paid subscription.';
+const CUSTOM_TERMS = 'Copyright Sample Works. You may run this package only while you hold a paid subscription.';
 
 export interface GeneratedShape {
   leaves: number;
   /** By default as on nuget.org: 550 items in older pages, and 2,750 in newer ones. */
   pageSize?: number;
+  /** A time in milliseconds. The leaves follow it a second apart. */
+  firstCommit?: number;
 }
 
 /**
  * A catalog of any size that is the same every time. A few packages own most versions, and a third of the leaves
  * restate an earlier version. It names no outside host, so no lookup ever leaves the machine.
  */
-export function generateEvents({ leaves, pageSize }: GeneratedShape): SampleEvent[] {
+export function generateEvents({ leaves, pageSize, firstCommit = FIRST_COMMIT }: GeneratedShape): SampleEvent[] {
   const packages = Math.ceil(leaves / LEAVES_PER_PACKAGE);
   const releases = new Uint32Array(packages);
   const events: SampleEvent[] = [];
   const firstLargeLeaf = Math.ceil(leaves / 2 / 550) * 550;
   for (let n = 0; n < leaves; n++) {
     const [restate = 0, pick = 0, fate = 0] = dice(`leaf ${n}`);
-    const stamp = new Date(FIRST_COMMIT + n * 1000).toISOString().replace('000Z', `${n % 9973}Z`);
+    const stamp = `${new Date(firstCommit + n * 1000).toISOString().slice(0, 20)}${n % 9973}Z`;
     const largePages = Math.floor(Math.max(0, n - firstLargeLeaf) / 2750);
     const page = pageSize ? Math.floor(n / pageSize) : Math.floor(Math.min(n, firstLargeLeaf) / 550) + largePages;
     const earlier = restate < RESTATED_SHARE ? events[Math.floor(pick * n)] : undefined;
