@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { codeOf } from '../errors.js';
-import { homePaths } from '../local/home.js';
+import { passwordFile, serviceFolder } from '../local/home.js';
 import type { Bounds } from '../nuget/stamp.js';
 import { startServer, type RunningServer } from '../server/server.js';
 import { withCrawlProgress } from './crawl-progress.js';
@@ -19,11 +19,19 @@ export interface PageFlags {
 export function addPageOptions(command: Command): Command {
   return command
     .option('--host <address>', 'where the status page listens; default: 127.0.0.1')
-    .option('--port <number>', `the status page's port; default: ${USUAL_PORT}, or any free one`, integerArgument(0, 65_535));
+    .option(
+      '--port <number>',
+      `the status page's port; default: ${USUAL_PORT}, or any free one`,
+      integerArgument(0, 65_535),
+    );
 }
 
 /** Serves the status page, says how to connect to everything, and shows the crawl's progress until Ctrl-C. */
-export async function stayUp(session: WorkSession, flags: PageFlags & Bounds, begin?: () => Promise<void>): Promise<void> {
+export async function stayUp(
+  session: WorkSession,
+  flags: PageFlags & Bounds,
+  begin?: () => Promise<void>,
+): Promise<void> {
   const server = await startStatusPage(session, flags);
   try {
     await begin?.();
@@ -35,8 +43,17 @@ export async function stayUp(session: WorkSession, flags: PageFlags & Bounds, be
   }
 }
 
-async function startStatusPage({ db, log, temporalUiUrl, settings }: WorkSession, { host, port }: PageFlags): Promise<RunningServer> {
-  const options = { db, log, temporalUiUrl, temporalNamespace: settings.temporalNamespace, host: host?.trim() || '127.0.0.1' };
+async function startStatusPage(
+  { db, log, temporalUiUrl, settings }: WorkSession,
+  { host, port }: PageFlags,
+): Promise<RunningServer> {
+  const options = {
+    db,
+    log,
+    temporalUiUrl,
+    temporalNamespace: settings.temporalNamespace,
+    host: host?.trim() || '127.0.0.1',
+  };
   try {
     return await startServer({ ...options, port: port ?? USUAL_PORT });
   } catch (error) {
@@ -52,7 +69,7 @@ function describeServices({ settings, services, temporal, temporalUiUrl, source 
     ...(temporalUiUrl ? [['Temporal UI', temporalUiUrl]] : []),
     ['Temporal', `${temporal.connectionOptions.address}, namespace ${settings.temporalNamespace}`],
     ['MySQL', `mysql://${username}@${host}${pathname}`],
-    ...(settings.databaseUrl ? [] : [['Password', `in ${homePaths(settings.home).mysqlPassword}`]]),
+    ...(settings.databaseUrl ? [] : [['Password', `in ${passwordFile(serviceFolder(settings.home, 'mysql'))}`]]),
     ['Source', source],
   ];
 }

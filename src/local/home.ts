@@ -18,3 +18,7 @@ export function serviceFolder(home: string, service: ServiceName): string {
 export function logFile(home: string, writer: ServiceName | 'supervisor'): string {
   return join(home, 'logs', `${writer}.log`);
 }
+
+export function passwordFile(mysqlFolder: string): string {
+  return join(mysqlFolder, 'password');
+}

@@ -7,7 +7,7 @@ import { codeOf, messageOf } from '../errors.js';
 import { appendToLog } from './bounded-log.js';
 import type { Child } from './child.js';
 import { readIfPresent, writePrivately } from './files.js';
-import { logFile, serviceFolder } from './home.js';
+import { passwordFile, logFile, serviceFolder } from './home.js';
 import { createDataFolder } from './mysql-data.js';
 import { availableMemory, bufferPoolBytes, redoLogBytes, tableBytesIn } from './mysql-sizes.js';
 import { runMysqld } from './mysqld.js';
@@ -70,7 +70,7 @@ async function start(launch: Launch): Promise<Started> {
 }
 
 function passwordIn(folder: string): string {
-  const file = join(folder, 'password');
+  const file = passwordFile(folder);
   const saved = readIfPresent(file)?.trim();
   // It goes unescaped into SQL and a URL.
   if (saved && /^\w+$/.test(saved)) return saved;

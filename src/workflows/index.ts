@@ -1,3 +1,5 @@
+import './no-stack-traces.js';
+
 export { crawlPage } from './crawl-page.js';
 export { enrichLicenses } from './enrich-licenses.js';
 export { licenseFrontier } from './license-frontier.js';

@@ -38,7 +38,12 @@ describe('bad input gets one line and an exit code', () => {
     const nobody = `127.0.0.1:${await closedPort()}`;
     const wrongPassword = Object.assign(new URL(env.DATABASE_URL!), { password: 'hunter2' }).href;
     await Promise.all([
-      expectRefusal(['sync', '--source', `http://${nobody}/index.json`], env, 1, /Cannot reach the source.*ECONNREFUSED/),
+      expectRefusal(
+        ['sync', '--source', `http://${nobody}/index.json`],
+        env,
+        1,
+        /Cannot reach the source.*ECONNREFUSED/,
+      ),
       expectRefusal(['sync', '--source', `${feed.origin}/html`], env, 2, /not JSON.*--source/),
       expectRefusal(['sync', '--temporal-address', nobody], env, 1, /Cannot reach Temporal/),
     ]);
@@ -61,6 +66,11 @@ describe('bad input gets one line and an exit code', () => {
     expect((await runCli(['sync', '--take-over'], other)).code).toBe(0);
 
     await setDriver(db, 'external');
-    await expectRefusal(['pause'], { ...env, TEMPORAL_ADDRESS: undefined }, 2, /An external Temporal drives this database/);
+    await expectRefusal(
+      ['pause'],
+      { ...env, TEMPORAL_ADDRESS: undefined },
+      2,
+      /An external Temporal drives this database/,
+    );
   });
 });

@@ -20,7 +20,12 @@ import { at, push, remove } from '../support/events.js';
 
 const PAGES = 4;
 /** In ascending order, each in two spellings. */
-const VERSIONS = [['1.0.0-rc.2', '1.0-RC.2'], ['1.0.0-rc.10', '1.0.0-rc.10+b'], ['1.0.0', '1'], ['2.0.0-a', '2.0-A']];
+const VERSIONS = [
+  ['1.0.0-rc.2', '1.0-RC.2'],
+  ['1.0.0-rc.10', '1.0.0-rc.10+b'],
+  ['1.0.0', '1'],
+  ['2.0.0-a', '2.0-A'],
+];
 
 const change = fc.record({
   version: fc.nat(VERSIONS.length - 1),
@@ -29,11 +34,22 @@ const change = fc.record({
   page: fc.nat(PAGES - 1),
   license: fc.constantFrom('MIT', 'ISC'),
 });
-const step = fc.record({ page: fc.nat(PAGES - 1), since: fc.nat(12), span: fc.nat(12), again: fc.boolean(), sort: fc.boolean() });
+const step = fc.record({
+  page: fc.nat(PAGES - 1),
+  since: fc.nat(12),
+  span: fc.nat(12),
+  again: fc.boolean(),
+  sort: fc.boolean(),
+});
 
 /** What replaying the history in order would leave. */
 function model(history) {
-  const versions = [...groupBy(history.map((each, n) => ({ ...each, n })), (each) => each.version)]
+  const versions = [
+    ...groupBy(
+      history.map((each, n) => ({ ...each, n })),
+      (each) => each.version,
+    ),
+  ]
     .sort(([a], [b]) => a - b)
     .map(([version, events]) => ({
       version: VERSIONS[version][0],
@@ -43,7 +59,10 @@ function model(history) {
       license: events.findLast(({ act }) => act !== 'delete')?.license ?? null,
     }));
   const last = (test) => versions.findLast(test)?.version;
-  return { versions, pointers: [last((v) => !v.deleted), last((v) => v.listed), last((v) => v.listed && !v.version.includes('-'))] };
+  return {
+    versions,
+    pointers: [last((v) => !v.deleted), last((v) => v.listed), last((v) => v.listed && !v.version.includes('-'))],
+  };
 }
 
 it('reaches the state of a simple model in any order, batching, repetition and concurrency', async () => {
@@ -52,7 +71,8 @@ it('reaches the state of a simple model in any order, batching, repetition and c
   const feed = new Feed({ source: source.source, concurrency: 8, requestTimeoutMs: 20_000 });
   const deps = { db, feed, log: quietLog, packageIds: new PackageIds(db) };
   const { signal } = new AbortController();
-  const sortQueued = () => takeFollowups(db, { task: 'sort', page: null, rows: 1000 }, (ids) => refreshPointers(db, ids));
+  const sortQueued = () =>
+    takeFollowups(db, { task: 'sort', page: null, rows: 1000 }, (ids) => refreshPointers(db, ids));
   let [run, liveVersions] = [0, 0];
 
   const property = fc.asyncProperty(
@@ -62,7 +82,9 @@ it('reaches the state of a simple model in any order, batching, repetition and c
       const [id, firstPage] = [`Run${++run}`, run * PAGES];
       const events = history.map(({ version, spelling, act, page, license }, n): SampleEvent => {
         const args = [spelling ? id.toUpperCase() : id, VERSIONS[version][spelling], n, firstPage + page] as const;
-        return act === 'delete' ? remove(...args) : push(...args, { listed: act === 'list', licenseExpression: license });
+        return act === 'delete'
+          ? remove(...args)
+          : push(...args, { listed: act === 'list', licenseExpression: license });
       });
       source.publish(events);
       await recordIndex(db, await fetchCatalogIndex(feed, signal));
@@ -88,14 +110,25 @@ it('reaches the state of a simple model in any order, batching, repetition and c
       const row = (await findPackage(db, id))!;
       const versions = [];
       for await (const { version, listed, deleted, commitTimeStamp, license } of versionsOfPackage(db, row)) {
-        versions.push({ version: version.toLowerCase(), listed, deleted, stamp: commitTimeStamp, license: license.expression });
+        versions.push({
+          version: version.toLowerCase(),
+          listed,
+          deleted,
+          stamp: commitTimeStamp,
+          license: license.expression,
+        });
       }
-      const pointers = [row.highestVersion, row.latestVersion, row.latestStableVersion].map((each) => each?.toLowerCase());
+      const pointers = [row.highestVersion, row.latestVersion, row.latestStableVersion].map((each) =>
+        each?.toLowerCase(),
+      );
       expect({ versions, pointers }).toEqual(model(history));
       liveVersions += versions.filter(({ deleted }) => !deleted).length;
     },
   );
   await fc.assert(property, { seed: 7, numRuns: 60, endOnFailure: true });
   await feed.close();
-  expect(await readStatus(db)).toMatchObject({ leaves: { pending: 0, failed: 0 }, licenses: { identified: liveVersions } });
+  expect(await readStatus(db)).toMatchObject({
+    leaves: { pending: 0, failed: 0 },
+    licenses: { identified: liveVersions },
+  });
 });

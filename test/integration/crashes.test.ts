@@ -6,7 +6,14 @@ import type { SampleRequest } from '../../src/local/sample-feed/server.js';
 import { acquireServices, runningServices } from '../../src/local/services.js';
 import { readTotals } from '../../src/store/status.js';
 import { jsonLines, runCli, startCli } from '../support/cli.js';
-import { eventually, openTestDatabase, quietLog, scratchFolder, setUpCrawler, startTestFeed } from '../support/crawler.js';
+import {
+  eventually,
+  openTestDatabase,
+  quietLog,
+  scratchFolder,
+  setUpCrawler,
+  startTestFeed,
+} from '../support/crawler.js';
 import { refuse, startProxy } from '../support/faults.js';
 
 const FAULTS: ((request: SampleRequest) => unknown)[] = [
@@ -37,12 +44,20 @@ describe('a crawl', () => {
     const events = generateEvents({ leaves: 3000, pageSize: 200 });
     const [expected, feed, home] = [await cleanExport(events), await startTestFeed(events), scratchFolder()];
     const db = await openTestDatabase((await lease(home, true)).databaseUrl!);
-    const env = { NUGET_SOURCE: feed.source, NUGET_CRAWLER_HOME: home, NUGET_REQUEST_TIMEOUT: '1s', NUGET_WINDOW: '1500' };
+    const env = {
+      NUGET_SOURCE: feed.source,
+      NUGET_CRAWLER_HOME: home,
+      NUGET_REQUEST_TIMEOUT: '1s',
+      NUGET_WINDOW: '1500',
+    };
 
     let served = 0;
     const committed = new Set<string>();
     const fetchedAgain: string[] = [];
-    const kills = new Map([[900, 'mysqlPid'], [1600, 'temporalPid']] as const);
+    const kills = new Map([
+      [900, 'mysqlPid'],
+      [1600, 'temporalPid'],
+    ] as const);
     const killed: Promise<unknown>[] = [];
     feed.intercept = (request) => {
       if (committed.has(feed.origin + request.path)) fetchedAgain.push(request.path);
@@ -61,11 +76,14 @@ describe('a crawl', () => {
     });
     const doomed = startCli(['worker'], { ...env, HTTP_PROXY });
     const survivor = startCli(['worker'], env);
-    await eventually(() => [doomed, survivor].forEach(({ output }) => expect(output.stderr).toContain('worker is running')));
+    await eventually(() =>
+      [doomed, survivor].forEach(({ output }) => expect(output.stderr).toContain('worker is running')),
+    );
     const sync = startCli(['sync', '--no-worker', '--json'], env);
 
     expect((await doomed.done).code).toBeNull();
-    for (const { url } of await eventually(() => db.rows("SELECT url FROM catalog_leaf WHERE state = 'applied'"))) committed.add(url);
+    for (const { url } of await eventually(() => db.rows("SELECT url FROM catalog_leaf WHERE state = 'applied'")))
+      committed.add(url);
     const { code, stdout, stderr } = await sync.done;
     expect(code, stderr).toBe(0);
     expect(await Promise.all(killed)).toEqual([true, true]);
@@ -91,7 +109,9 @@ describe('a crawl', () => {
     feed.intercept = undefined;
     expect((await runCli(['sync'], env)).code).toBe(0);
     expect(jsonLines((await runCli(['export', '--include-deleted'], env)).stdout)).toEqual(expected);
-    expect(feed.requests.leaf).toBe((await db.only("SELECT COUNT(*) AS n FROM catalog_leaf WHERE state = 'applied' AND kind = 'details'")).n);
+    expect(feed.requests.leaf).toBe(
+      (await db.only("SELECT COUNT(*) AS n FROM catalog_leaf WHERE state = 'applied' AND kind = 'details'")).n,
+    );
   });
 });
 

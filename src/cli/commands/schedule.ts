@@ -67,7 +67,8 @@ export async function applySchedule(
 ): Promise<void> {
   await ensureSchedule(client, queues.catalog, { everyMs: flags.every, since: flags.since, window: settings.window });
   if (!flags.trigger) return;
-  if ((await describeSchedule(client)).paused) log.warn('The schedule is paused, so no sync starts until `schedule resume`.');
+  if ((await describeSchedule(client)).paused)
+    log.warn('The schedule is paused, so no sync starts until `schedule resume`.');
   else await client.schedule.getHandle(SCHEDULE_ID).trigger();
 }
 

@@ -12,7 +12,9 @@ export const SHOWCASE_IDS = ['Sample.Json', 'Sample.Logging', 'Sample.Charts', '
 /** A few packages with a story each, in a page of their own after some thousands of generated leaves. */
 export function showcaseEvents(): SampleEvent[] {
   const mit = readFileSync(new URL('LICENSE', PACKAGE_ROOT), 'utf8');
-  const needsJson = { dependencyGroups: [{ targetFramework: 'net8.0', dependencies: [{ id: 'Sample.Json', range: '[1.0.0, )' }] }] };
+  const needsJson = {
+    dependencyGroups: [{ targetFramework: 'net8.0', dependencies: [{ id: 'Sample.Json', range: '[1.0.0, )' }] }],
+  };
   const json = { licenseExpression: 'MIT', description: 'Reads and writes JSON.' };
   const logging = { licenseExpression: 'Apache-2.0 OR MIT', description: 'Structured logging.', ...needsJson };
   const charts = { licenseFile: 'LICENSE.txt', description: 'Draws charts.', ...needsJson };
@@ -20,15 +22,27 @@ export function showcaseEvents(): SampleEvent[] {
     { id: 'Sample.Json', version: '1.0.0', fields: json },
     { id: 'Sample.Json', version: '1.10.0', fields: json },
     { id: 'Sample.Json', version: '2.0.0-beta.1', fields: json },
-    { id: 'Sample.Json', version: '1.0.0', fields: { ...json, vulnerabilities: [{ advisoryUrl: 'https://advisories.example/1', severity: '2' }] } },
+    {
+      id: 'Sample.Json',
+      version: '1.0.0',
+      fields: { ...json, vulnerabilities: [{ advisoryUrl: 'https://advisories.example/1', severity: '2' }] },
+    },
     { id: 'Sample.Logging', version: '3.1.0', fields: { ...logging, deprecation: { reasons: ['Legacy'] } } },
     { id: 'Sample.Logging', version: '3.2.0', fields: { ...logging, listed: false } },
     { id: 'Sample.Charts', version: '4.0.0', fields: charts, licenseText: mit },
-    { id: 'Sample.Charts.Pro', version: '4.0.0', fields: charts, licenseText: `${mit}\nThe Software may not be used commercially.` },
+    {
+      id: 'Sample.Charts.Pro',
+      version: '4.0.0',
+      fields: charts,
+      licenseText: `${mit}\nThe Software may not be used commercially.`,
+    },
     { id: 'Sample.Leaked', version: '0.1.0', fields: json },
     { id: 'Sample.Leaked', version: '0.1', deleted: true },
   ];
   const page = FILLER_LEAVES / PAGE_SIZE;
   const filler = generateEvents({ leaves: FILLER_LEAVES, pageSize: PAGE_SIZE, firstCommit: Date.now() - 3600_000 });
-  return [...filler, ...story.map((event, n) => ({ ...event, page, stamp: new Date(Date.now() - 60_000 + n * 1000).toISOString() }))];
+  return [
+    ...filler,
+    ...story.map((event, n) => ({ ...event, page, stamp: new Date(Date.now() - 60_000 + n * 1000).toISOString() })),
+  ];
 }
