@@ -1,5 +1,3 @@
-import './no-stack-traces.js';
-
 export { crawlPage } from './crawl-page.js';
 export { enrichLicenses } from './enrich-licenses.js';
 export { licenseFrontier } from './license-frontier.js';

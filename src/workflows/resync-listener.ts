@@ -7,7 +7,7 @@ import { readResyncRequest } from './resync-request.js';
 import { resync } from './resync.js';
 import { bookkeeping } from './steps.js';
 
-const EVENTS_PER_RUN = 2000;
+const EVENTS_PER_RUN = 500;
 /** A backlog is served first, as it may not fit in one payload. Only one that never lets up is carried over. */
 const EVENTS_WITH_BACKLOG = 9000;
 

@@ -125,12 +125,12 @@ describe('resync', () => {
     const { runId } = await listener(crawler).describe();
     const sent: string[] = [];
     // Dropped signals lengthen the history cheaply, and real ones go among them until it has rolled over.
+    // Temporal refuses to continue-as-new under a stream that never pauses, so they come in bursts.
     while ((await listener(crawler).describe()).runId === runId) {
-      const junk = Array.from({ length: 150 }, () => ({}));
-      sent.push(`request-${sent.length}`);
-      await Promise.all(
-        [...junk, { pages: [9], requestId: sent.at(-1) }].map((each) => listener(crawler).signal('resync', each)),
-      );
+      const burst = Array.from({ length: 100 }, (_, n) => (n % 40 ? {} : { pages: [9], requestId: crypto.randomUUID() }));
+      sent.push(...burst.flatMap(({ requestId }) => requestId ?? []));
+      await Promise.all(burst.map((each) => listener(crawler).signal('resync', each)));
+      await outcomeOf(crawler, sent.at(-3)!);
     }
     for (const requestId of sent) expect((await outcomeOf(crawler, requestId)).pages).toHaveLength(1);
     expect((await resync(crawler, { packages: ['A'] })).packages).toMatchObject([{ outcome: 'resynced' }]);

@@ -12,7 +12,6 @@ import { printResult, table } from '../output.js';
 import { interruptSignal } from '../session.js';
 import { addPageOptions, stayUp, type PageFlags } from '../stay-up.js';
 import { withWorker, type WorkSession } from '../temporal-session.js';
-import { waitForLookups } from './enrich.js';
 import { describeStatus } from './status.js';
 import { syncWithProgress } from './sync.js';
 
@@ -47,7 +46,6 @@ async function crawlAndShow(session: WorkSession, flags: DemoFlags): Promise<voi
   const { db, log, settings } = session;
   log.info('Crawling the sample feed into a real MySQL, through a real Temporal.');
   await syncWithProgress({}, session, {});
-  await waitForLookups(session);
   const versions: VersionRecord[] = [];
   for (const id of SHOWCASE_IDS) {
     const row = await findPackage(db, id);
