@@ -127,7 +127,9 @@ describe('resync', () => {
     // Dropped signals lengthen the history cheaply, and real ones go among them until it has rolled over.
     // Temporal refuses to continue-as-new under a stream that never pauses, so they come in bursts.
     while ((await listener(crawler).describe()).runId === runId) {
-      const burst = Array.from({ length: 100 }, (_, n) => (n % 40 ? {} : { pages: [9], requestId: crypto.randomUUID() }));
+      const burst = Array.from({ length: 100 }, (_, n) =>
+        n % 40 ? {} : { pages: [9], requestId: crypto.randomUUID() },
+      );
       sent.push(...burst.flatMap(({ requestId }) => requestId ?? []));
       await Promise.all(burst.map((each) => listener(crawler).signal('resync', each)));
       await outcomeOf(crawler, sent.at(-3)!);

@@ -12,6 +12,7 @@ import { printResult, table } from '../output.js';
 import { interruptSignal } from '../session.js';
 import { addPageOptions, stayUp, type PageFlags } from '../stay-up.js';
 import { withWorker, type WorkSession } from '../temporal-session.js';
+import { waitForLookups } from './enrich.js';
 import { describeStatus } from './status.js';
 import { syncWithProgress } from './sync.js';
 
@@ -33,7 +34,12 @@ async function demo(flags: DemoFlags): Promise<void> {
   const home = await mkdtemp(join(tmpdir(), 'nuget-crawler-demo-'));
   // No proxy can reach the sample feed, and none of the user's settings applies: it must never meet their database.
   process.env.no_proxy = [process.env.no_proxy ?? process.env.NO_PROXY, '127.0.0.1'].filter(Boolean).join();
-  const env = { NUGET_SOURCE: feed.source, NUGET_CRAWLER_HOME: home, LICENSE_SOURCES: 'nuget', LOG_LEVEL: process.env.LOG_LEVEL };
+  const env = {
+    NUGET_SOURCE: feed.source,
+    NUGET_CRAWLER_HOME: home,
+    LICENSE_SOURCES: 'nuget',
+    LOG_LEVEL: process.env.LOG_LEVEL,
+  };
   try {
     await withWorker({}, (session) => crawlAndShow(session, flags), { env, waitForStop: true });
   } finally {
@@ -46,6 +52,7 @@ async function crawlAndShow(session: WorkSession, flags: DemoFlags): Promise<voi
   const { db, log, settings } = session;
   log.info('Crawling the sample feed into a real MySQL, through a real Temporal.');
   await syncWithProgress({}, session, {});
+  await waitForLookups(session);
   const versions: VersionRecord[] = [];
   for (const id of SHOWCASE_IDS) {
     const row = await findPackage(db, id);
@@ -64,7 +71,15 @@ async function crawlAndShow(session: WorkSession, flags: DemoFlags): Promise<voi
   if (flags.keep) await stayUp(session, flags);
 }
 
-function describeVersion({ id, version, license, deleted, listed, deprecation, vulnerabilities }: VersionRecord): string[] {
+function describeVersion({
+  id,
+  version,
+  license,
+  deleted,
+  listed,
+  deprecation,
+  vulnerabilities,
+}: VersionRecord): string[] {
   const notes = [
     deleted ? 'deleted' : !listed && 'unlisted',
     deprecation && 'deprecated',
