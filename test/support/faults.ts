@@ -52,7 +52,10 @@ export async function startRelay(databaseUrl: string) {
 export async function startProxy(blocks: (url: string) => boolean) {
   const server = createHttpServer(({ url = '' }, response) => {
     if (blocks(url) || new URL(url).hostname !== '127.0.0.1') response.writeHead(403).end('Blocked by policy');
-    else get(url, (answer) => answer.pipe(response.writeHead(answer.statusCode!, answer.headers)));
+    else {
+      const upstream = get(url, (answer) => answer.pipe(response.writeHead(answer.statusCode!, answer.headers)));
+      upstream.on('error', () => response.destroy());
+    }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
