@@ -6,8 +6,9 @@ import { CHANGE_KINDS } from '../store/change-events.js';
 import { readChanges } from '../store/change-feed.js';
 import type { Sql } from '../store/database.js';
 import { listDependents } from '../store/dependents.js';
+import { readEvidence } from '../store/licenses/evidence.js';
 import { findPackage, searchPackages, summaryOf, type PackageRow } from '../store/packages.js';
-import { readVersionDetails, type VersionDetails } from '../store/version-details.js';
+import { readVersionDetails, type FoundVersion } from '../store/version-details.js';
 import { listVersions, lookUpVersions, recordsOf } from '../store/version-lookup.js';
 import type { VersionRecord } from '../store/version-records.js';
 import { HttpError, json, readBody, readQuery, type Call, type Route } from './http.js';
@@ -59,7 +60,12 @@ export function dataRoutes(sql: Sql): Route[] {
       '/packages/*/versions',
       async (call) => listVersions(sql, await packageWithVersions(sql, call), readQuery(call, VERSIONS)),
     ],
-    ['GET', '/packages/*/versions/*', (call) => versionDetails(sql, call)],
+    ['GET', '/packages/*/versions/*', async (call) => (await findVersion(sql, call)).details],
+    [
+      'GET',
+      '/packages/*/versions/*/evidence',
+      async (call) => ({ items: await readEvidence(sql, (await findVersion(sql, call)).versionId) }),
+    ],
     [
       'GET',
       '/packages/*/dependents',
@@ -90,11 +96,11 @@ async function packageWithVersions(sql: Sql, call: Call): Promise<PackageRow> {
   return row;
 }
 
-async function versionDetails(sql: Sql, { segments: [id = '', version = ''] }: Call): Promise<VersionDetails> {
+async function findVersion(sql: Sql, { segments: [id = '', version = ''] }: Call): Promise<FoundVersion> {
   if (!parseVersion(version)) throw new InputError(`${JSON.stringify(version)} is not a NuGet version.`);
   const found = await readVersionDetails(sql, { id, version });
   if (!found) throw absent(`${id} ${version}`);
-  return found.details;
+  return found;
 }
 
 function absent(name: string): HttpError {

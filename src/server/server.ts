@@ -6,6 +6,7 @@ import type { Log } from '../log.js';
 import type { Database } from '../store/database.js';
 import { dataRoutes } from './data-routes.js';
 import { HttpError, json, route, type Reply, type Route } from './http.js';
+import { metricsRoute } from './metrics.js';
 import { pageRoutes } from './page-routes.js';
 import { statusRoutes, type TemporalUi } from './status-routes.js';
 
@@ -35,7 +36,7 @@ const HEADERS = {
 /** Serves the read-only API, the status page, `/healthz` and `/metrics`. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { db, log, host, port } = options;
-  const routes = [...statusRoutes(db, options), ...dataRoutes(db), ...(await pageRoutes())];
+  const routes = [...statusRoutes(db, options), metricsRoute(db), ...dataRoutes(db), ...(await pageRoutes())];
   const server = createServer({ requestTimeout: 30_000 });
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {
     const cause = codeOf(error) === 'EADDRINUSE' ? 'the port is in use' : messageOf(error);

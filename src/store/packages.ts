@@ -2,7 +2,7 @@ import { chunks, groupBy } from '../collections.js';
 import { foldId } from '../nuget/id.js';
 import type { Sql } from './database.js';
 import { sliceOf, type Slice, type SliceRequest } from './keyset.js';
-import { SELECT_RECORDS, toRecord, type RecordRow, type VersionRecord } from './version-records.js';
+import { selectRecords, toRecord, type RecordRow, type VersionRecord } from './version-records.js';
 
 export interface PackageSummary {
   id: string;
@@ -80,7 +80,7 @@ export async function* versionsOfPackage(
   const toRecords = numbering(owner, latestOnly);
   for (let after: Buffer | undefined = Buffer.alloc(0); after;) {
     const rows: RecordRow[] = await sql.rows(
-      `${SELECT_RECORDS} WHERE v.package_id = ? AND v.version_key > ?
+      `${selectRecords('by_version')} WHERE v.package_id = ? AND v.version_key > ?
        ORDER BY v.version_key LIMIT ${VERSIONS_PER_READ}`,
       [owner.packageId, after],
     );
@@ -125,7 +125,7 @@ async function versionsOfSmallPackages(
   { latestOnly }: PackageFilter,
 ): Promise<VersionRecord[]> {
   if (packages.length === 0) return [];
-  const rows = await sql.rows<RecordRow>(`${SELECT_RECORDS} WHERE v.package_id IN (?)`, [
+  const rows = await sql.rows<RecordRow>(`${selectRecords('by_version')} WHERE v.package_id IN (?)`, [
     packages.map(({ packageId }) => packageId),
   ]);
   const rowsOf = groupBy(

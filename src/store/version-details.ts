@@ -30,11 +30,13 @@ interface Description extends Record<TextField, string | null>, Pick<PackageDeta
 /** One version in full, as `show ID VERSION` and the API give it. */
 export type VersionDetails = VersionRecord & Description;
 
+export interface FoundVersion {
+  versionId: number;
+  details: VersionDetails;
+}
+
 /** Without a version, it gives the one that speaks for the package. */
-export async function readVersionDetails(
-  sql: Sql,
-  ref: PackageRef,
-): Promise<{ versionId: number; details: VersionDetails } | undefined> {
+export async function readVersionDetails(sql: Sql, ref: PackageRef): Promise<FoundVersion | undefined> {
   const lookups = await lookUpVersions(sql, [ref]);
   const versionId = lookups[0]?.row?.versionId;
   if (versionId === undefined) return undefined;

@@ -3,10 +3,10 @@ import type { PackageRef } from '../manifest/package-ref.js';
 import { foldId } from '../nuget/id.js';
 import { readVersion } from '../nuget/identity.js';
 import { versionKey, type Version } from '../nuget/version.js';
-import { fromHex, type Sql } from './database.js';
+import { fromHex, type Sql, type SqlValue } from './database.js';
 import { sliceOf, type Slice, type SliceRequest } from './keyset.js';
 import { findPackages, type PackageRow } from './packages.js';
-import { SELECT_RECORDS, toRecord, type RecordRow, type VersionRecord } from './version-records.js';
+import { selectRecords, toRecord, type RecordRow, type VersionRecord } from './version-records.js';
 
 export interface Lookup<Ref = PackageRef> {
   ref: Ref;
@@ -34,7 +34,7 @@ export async function recordsOf(sql: Sql, lookups: Lookup[]): Promise<Map<number
     `SELECT v.id, IF(v.standing = 'deleted', NULL,
               (SELECT COUNT(*) FROM package_version FORCE INDEX (by_standing)
                WHERE package_id = v.package_id AND standing <> 'deleted' AND version_key <= v.version_key)) AS sortOrder
-     FROM package_version AS v WHERE v.id IN (?)`,
+     FROM package_version AS v FORCE INDEX (PRIMARY) WHERE v.id IN (?)`,
     [found.map(({ row }) => row.versionId)],
   );
   const orderOf = new Map(orders.map(({ id, sortOrder }) => [id, sortOrder]));
@@ -51,7 +51,7 @@ export async function listVersions(
 ): Promise<Slice<VersionRecord>> {
   const below = [packageId, fromHex(after ? versionKey(after) : LAST_KEY)];
   const rows = await sql.rows<RecordRow>(
-    `${SELECT_RECORDS} WHERE v.package_id = ? AND v.version_key < ? AND (? OR v.standing <> 'deleted')
+    `${selectRecords('by_version')} WHERE v.package_id = ? AND v.version_key < ? AND (? OR v.standing <> 'deleted')
      ORDER BY v.version_key DESC LIMIT ?`,
     [...below, includeDeleted, limit + 1],
   );
@@ -76,9 +76,11 @@ async function lookUpSome<Ref extends PackageRef>(sql: Sql, refs: Ref[]): Promis
   }));
   const pairs = wanted.flatMap(({ owner, key }) => (owner && key ? [[owner.packageId, key]] : []));
   const currentIds = wanted.flatMap(({ owner, key }) => (key ? [] : (owner?.currentVersionId ?? [])));
+  const read = async (query: string, list: SqlValue[]): Promise<RecordRow[]> =>
+    list.length > 0 ? sql.rows(query, [list]) : [];
   const [exact, current] = await Promise.all([
-    pairs.length ? sql.rows<RecordRow>(`${SELECT_RECORDS} WHERE (v.package_id, v.version_key) IN (?)`, [pairs]) : [],
-    currentIds.length ? sql.rows<RecordRow>(`${SELECT_RECORDS} WHERE v.id IN (?)`, [currentIds]) : [],
+    read(`${selectRecords('by_version')} WHERE (v.package_id, v.version_key) IN (?)`, pairs),
+    read(`${selectRecords('PRIMARY')} WHERE v.id IN (?)`, currentIds),
   ]);
   const rowsOf = groupBy([...exact, ...current], (row) => row.packageId);
   return wanted.map(({ ref, owner, key }) => {

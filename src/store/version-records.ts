@@ -45,14 +45,16 @@ export interface RecordRow {
   inferred: number | null;
 }
 
-/** Selects `RecordRow`s. The caller adds a WHERE on the alias `v`. */
-export const SELECT_RECORDS = `
-  SELECT v.id AS versionId, v.package_id AS packageId, v.version_key AS versionKey, v.version, v.standing, v.published,
-         GREATEST(COALESCE(v.details_stamp, ''), COALESCE(v.delete_stamp, '')) AS commitTimeStamp,
-         v.project_url AS projectUrl, v.repository_url AS repositoryUrl, v.dependency_groups AS dependencyGroups,
-         v.deprecation, v.vulnerabilities, v.license_expression AS licenseExpression, v.license_file AS licenseFile,
-         v.license_url AS licenseUrl, l.status, l.expression, l.origin, l.inferred
-  FROM package_version AS v LEFT JOIN version_license AS l ON l.version_id = v.id`;
+/** Selects `RecordRow`s. The caller adds a WHERE on the alias `v`, and names its index: a long list tempts a scan. */
+export function selectRecords(index: 'PRIMARY' | 'by_version'): string {
+  return `
+    SELECT v.id AS versionId, v.package_id AS packageId, v.version_key AS versionKey, v.version, v.standing, v.published,
+           GREATEST(COALESCE(v.details_stamp, ''), COALESCE(v.delete_stamp, '')) AS commitTimeStamp,
+           v.project_url AS projectUrl, v.repository_url AS repositoryUrl, v.dependency_groups AS dependencyGroups,
+           v.deprecation, v.vulnerabilities, v.license_expression AS licenseExpression, v.license_file AS licenseFile,
+           v.license_url AS licenseUrl, l.status, l.expression, l.origin, l.inferred
+    FROM package_version AS v FORCE INDEX (${index}) LEFT JOIN version_license AS l ON l.version_id = v.id`;
+}
 
 export function isListed(standing: Standing): boolean {
   return standing === 'stable' || standing === 'prerelease';

@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import { ExplainedError } from '../../errors.js';
 import { parsePackageRef, type PackageRef } from '../../manifest/package-ref.js';
 import type { Sql } from '../../store/database.js';
+import { readEvidence } from '../../store/licenses/evidence.js';
 import { findPackage, summaryOf, versionsOfPackage } from '../../store/packages.js';
 import { readVersionDetails } from '../../store/version-details.js';
 import type { VersionRecord } from '../../store/version-records.js';
+import { describeEvidence } from '../evidence.js';
 import { addSettings, jsonOption, type CommonFlags } from '../options.js';
 import { printResult } from '../output.js';
 import { describePackage, describeVersion } from '../package-page.js';
@@ -12,6 +14,7 @@ import { withDatabase } from '../session.js';
 
 interface ShowFlags extends CommonFlags {
   all?: boolean;
+  evidence?: boolean;
 }
 
 export function define(command: Command): void {
@@ -19,6 +22,7 @@ export function define(command: Command): void {
     .argument('<id>', 'a package id, ID@VERSION or a purl, in any letter case')
     .argument('[version]')
     .option('--all', 'list every version, not only the highest 20; JSON always does')
+    .option('--evidence', 'add what the license rests on: each source that was read, and its text')
     .addOption(jsonOption())
     .action((id: string, version: string | undefined, flags: ShowFlags) => {
       const ref = parsePackageRef(id, version);
@@ -32,10 +36,16 @@ async function show(flags: ShowFlags, sql: Sql, ref: PackageRef): Promise<void> 
     const name = `${ref.id} ${ref.version ?? ''}`.trim();
     throw new ExplainedError(`${name} is not in the database. \`nuget-crawler explain ${name}\` says why.`);
   }
-  if (ref.version !== null) return printResult(flags, found.details, describeVersion);
+  const { details, versionId } = found;
+  const evidence = flags.evidence ? await readEvidence(sql, versionId) : undefined;
+  const appendix = evidence ? ['', `License evidence for ${details.version}`, ...describeEvidence(evidence)] : [];
+  if (ref.version !== null) {
+    return printResult(flags, { ...details, evidence }, () => [...describeVersion(details), ...appendix]);
+  }
   const versions: VersionRecord[] = [];
   for await (const record of versionsOfPackage(sql, owner)) if (!record.deleted) versions.push(record);
-  await printResult(flags, { ...summaryOf(owner), versions }, (summary) =>
-    describePackage(summary, found.details, versions, flags.all === true),
-  );
+  await printResult(flags, { ...summaryOf(owner), versions, evidence }, (summary) => [
+    ...describePackage(summary, details, versions, flags.all === true),
+    ...appendix,
+  ]);
 }

@@ -1,11 +1,13 @@
 /** @import { DependentVersion } from '../../store/dependents.js' */
 /** @import { Slice } from '../../store/keyset.js' */
+/** @import { Evidence } from '../../store/licenses/evidence.js' */
 /** @import { PackageSummary } from '../../store/packages.js' */
 /** @import { VersionDetails } from '../../store/version-details.js' */
 /** @import { VersionRecord } from '../../store/version-records.js' */
 /** @import { Content } from './dom.js' */
 import { get } from './api.js';
 import { element, fill, formatNumber, messageOf, outsideLink, packageLink, row, table } from './dom.js';
+import { evidenceSection } from './evidence.js';
 
 const ROWS_PER_READ = '50';
 
@@ -21,7 +23,7 @@ export async function searchView(prefix) {
   return [await listSection(`Packages that start with “${prefix}”`, headings, 'packages', { prefix }, cells)];
 }
 
-/** @type {(id: string, wanted: string | null) => Promise<HTMLElement[]>} */
+/** @type {(id: string, wanted: string | null) => Promise<Content[]>} */
 export async function packageView(id, wanted) {
   const path = `packages/${encodeURIComponent(id)}`;
   /** @type {[PackageSummary, Slice<VersionRecord>]} */
@@ -45,13 +47,19 @@ export async function packageView(id, wanted) {
   ];
   const versionHeadings = ['Version', 'Published', 'License', 'State'];
   const dependentHeadings = ['Package', 'Latest version', 'Asks for'];
-  /** @type {[VersionDetails, HTMLElement, HTMLElement]} */
-  const [details, versions, dependents] = await Promise.all([
+  /** @type {[VersionDetails, { items: Evidence[] }, HTMLElement, HTMLElement]} */
+  const [details, evidence, versions, dependents] = await Promise.all([
     get(`${path}/versions/${encodeURIComponent(version)}`),
+    get(`${path}/versions/${encodeURIComponent(version)}/evidence`),
     listSection('Versions', versionHeadings, `${path}/versions`, { includeDeleted: 'true' }, versionCells),
     listSection('Dependents', dependentHeadings, `${path}/dependents`, { latestOnly: 'true' }, dependentCells),
   ]);
-  return [about(details), element('div', 'columns', versions, dependencies(details)), dependents];
+  return [
+    about(details),
+    evidenceSection(evidence.items),
+    element('div', 'columns', versions, dependencies(details)),
+    dependents,
+  ];
 }
 
 /** @param {VersionDetails} details */

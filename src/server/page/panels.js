@@ -9,7 +9,7 @@ const LICENSES_SHOWN = 8;
 let failuresShown = '';
 
 /** @type {(status: Status, shares: LicenseShare[]) => void} */
-export function showLicenses({ licenses }, shares) {
+export function showLicenses({ licenses, frontier }, shares) {
   const counts = Object.entries(licenses).filter(([, count]) => count > 0);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
   if (total === 0) return fill(byId('licenses'), element('p', 'quiet', 'No versions yet.'));
@@ -30,7 +30,15 @@ export function showLicenses({ licenses }, shares) {
       ...counts.map(([status, count]) => element('li', status, `${formatNumber(count)} ${status}`)),
     ),
     element('div', 'shares', ...rows),
+    element('p', 'quiet', describeLookups(frontier)),
   );
+}
+
+/** @param {Status['frontier']} frontier */
+function describeLookups({ queues, githubQuota }) {
+  const backlog = queues.reduce((sum, queue) => sum + queue.backlog, 0);
+  const quota = githubQuota ? ` GitHub requests left: ${formatNumber(githubQuota.remaining)}.` : '';
+  return `License sources still to read: ${formatNumber(backlog)}.${quota}`;
 }
 
 /** @type {(status: Status, failures: Failures) => void} */
