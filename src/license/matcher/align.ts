@@ -1,3 +1,4 @@
+import { disclaimerLength } from './disclaimer.js';
 import { isHarmlessEdit } from './edits.js';
 import type { Template } from './template.js';
 import { isSameWord, type Range, trigramAt, type Word } from './words.js';
@@ -27,6 +28,8 @@ const LONG_JUMP = 8;
 const LONG_JUMP_IN_APPENDIX = 2;
 const MIN_BODY_SHARE = 0.75;
 const MIN_APPENDIX_SHARE = 0.4;
+/** This many words in a row come from the appendix, however little of it is there. */
+const SURE_RUN = 12;
 
 /** Every copy of the template in the text whose differences are all harmless. */
 export function findCopies(words: Word[], trigrams: Map<number, number[]>, template: Template): Copy[] {
@@ -54,11 +57,12 @@ function openings(trigrams: Map<number, number[]>, template: Template): [start: 
 }
 
 function copyFrom(words: Word[], template: Template, start: number, first: number, floor: number): Copy | null {
-  const { bodyStart, bodyEnd } = template;
+  const { bodyStart, bodyEnd, termsEnd } = template;
   if (!isHarmlessEdit(template, { start: bodyStart, end: first }, [])) return null;
   let end = start;
   let position = first;
   let matched = 0;
+  let afterTerms: number | undefined;
   while (position < bodyEnd) {
     const run = nextRun(words, end, template, { start: position, end: bodyEnd });
     if (!run || !isHarmlessEdit(template, { start: position, end: run.templateStart }, words.slice(end, run.start))) {
@@ -67,11 +71,14 @@ function copyFrom(words: Word[], template: Template, start: number, first: numbe
     end = run.start + run.length;
     position = run.templateStart + run.length;
     matched += run.length;
+    if (position >= termsEnd) afterTerms ??= Math.max(run.start, end - (position - termsEnd));
   }
-  if (matched < (bodyEnd - bodyStart) * MIN_BODY_SHARE) return null;
-  const ending = endingLength(words, end, template, position);
-  if (ending === null) return null;
-  end += ending;
+  if (matched < (termsEnd - bodyStart) * MIN_BODY_SHARE) return null;
+  const isMostlyThere = matched >= (bodyEnd - bodyStart) * MIN_BODY_SHARE;
+  const ending = isMostlyThere ? endingLength(words, end, template, position) : null;
+  const last = ending === null ? endOfOwnDisclaimer(words, afterTerms) : end + ending;
+  if (last === null) return null;
+  end = last;
   const differing = end - start - matched + (bodyEnd - bodyStart - matched);
   const extras = [...headingBefore(words, start, template, floor), ...appendixAfter(words, end, template)];
   return { id: template.id, start, end, score: matched - differing, extras };
@@ -84,6 +91,13 @@ function endingLength(words: Word[], end: number, template: Template, position: 
   let length = 0;
   while (length < LONGEST_INSERTION && words[end + length] && !words[end + length]!.startsSentence) length++;
   return isHarmlessEdit(template, rest, words.slice(end, end + length)) ? length : null;
+}
+
+/** A copy whose terms are whole may close with a disclaimer in other words, or end the text without one. */
+function endOfOwnDisclaimer(words: Word[], afterTerms: number | undefined): number | null {
+  if (afterTerms === undefined) return null;
+  const length = disclaimerLength(words, afterTerms);
+  return length > 0 || afterTerms === words.length ? afterTerms + length : null;
 }
 
 /** The nearest place where text and template agree again for three words. */
@@ -133,10 +147,12 @@ function headingBefore(words: Word[], end: number, template: Template, floor: nu
   return best;
 }
 
-/** A few shared words are chance, or a rider that borrows them, so much of an appendix must be there. */
+/** A few shared words are chance, or a rider that borrows them, so much of an appendix or a long run must be there. */
 function appendixAfter(words: Word[], start: number, template: Template): Range[] {
   const appendix = { start: template.bodyEnd, end: template.words.length };
   if (appendix.start === appendix.end) return [];
   const runs = runsThrough(words, { start, end: words.length }, template, appendix);
-  return sizeOf(runs) >= sizeOf([appendix]) * MIN_APPENDIX_SHARE ? runs : [];
+  return sizeOf(runs) >= sizeOf([appendix]) * MIN_APPENDIX_SHARE
+    ? runs
+    : runs.filter((run) => sizeOf([run]) >= SURE_RUN);
 }

@@ -19,7 +19,9 @@ const LONGEST_NOTICE = 400;
 export function combine(copies: Copy[], sentences: Sentence[], tags: string[]): string | null {
   const isException = (id: string): boolean => !normalizeExpression(id);
   const copied = [...new Set(copies.map((copy) => copy.id))].filter((id) => !isException(id));
-  const stating = sentences.filter(statesLicense).map((sentence) => withoutLooseLinks(sentence, copied));
+  const inWords = sentences.flatMap((sentence) => sentence.mentions.filter(isNamedInWords));
+  const named = [...new Set(inWords.map(({ id }) => id))];
+  const stating = sentences.filter(statesLicense).map((sentence) => withoutLooseLinks(sentence, copied, named));
   const own = stating.filter((sentence) => !sentence.isThirdParty);
   const thirdPartyAt = sentences.find((sentence) => sentence.isThirdParty)?.words[0]!.position ?? Infinity;
   const ownCopies = copies.filter((copy) => copy.start < thirdPartyAt && !isException(copy.id)).map((copy) => copy.id);
@@ -46,7 +48,9 @@ export function combine(copies: Copy[], sentences: Sentence[], tags: string[]): 
 
 const ofKind = (kind: Mention['kind'], sentence: Sentence): string[] =>
   sentence.mentions.filter((mention) => mention.kind === kind).map((mention) => mention.id);
+const isNamedInWords = ({ kind, words }: Mention): boolean => kind === 'license' && words[0]!.text !== LINK;
 const idsIn = (sentences: Sentence[]): string[] => sentences.flatMap((sentence) => ofKind('license', sentence));
+const familyOf = (id: string): string => id.replace(/-\d.*/, '');
 const versionOf = (id: string): string => id.replace(/-only$|-or-later$/, '');
 const isSameLicense = (id: string) => (other: string) => versionOf(id) === versionOf(other);
 
@@ -58,14 +62,20 @@ function statesLicense(sentence: Sentence): boolean {
     name[0]!.text === LINK || !/^(?:MIT|ISC|Apache|BSD|CC)$/.test(id);
   if (STATES_LICENSE.test(spell(words)) || mentions.some(isUnmistakable)) return true;
   if (words[0] === mentions[0]!.words[0] && isCopyrightLine(sentence)) return true;
-  return own.every((word) => word.text === LINK || /^(?:and|or|the)$/.test(word.text));
+  return own.every((word) => word.text === LINK || /^(?:and|or|the|see|for|details)$/.test(word.text));
 }
 
-/** People link to any BSD page from any BSD text, and Creative Commons texts link to CC0 for their own wording. */
-function withoutLooseLinks(sentence: Sentence, copied: string[]): Sentence {
-  const hasCopy = (prefix: string): boolean => copied.some((id) => id.startsWith(prefix));
-  const isLoose = ({ id, words }: Mention): boolean =>
-    words[0]!.text === LINK && (/^BSD-[23]-Clause$/.test(id) ? hasCopy('BSD-') : id === 'CC0-1.0' && hasCopy('CC-'));
+/**
+ * People link to any BSD page from any BSD text, and to CC0, which asks nothing, for a license's wording or samples.
+ * A path to the system's copy of a license gives way to the version that the text itself names.
+ */
+function withoutLooseLinks(sentence: Sentence, copied: string[], named: string[]): Sentence {
+  const isLoose = ({ id, words }: Mention): boolean => {
+    if (words[0]!.text !== LINK) return false;
+    if (words[0]!.raw.startsWith('/usr/')) return [...named, ...copied].some((each) => familyOf(each) === familyOf(id));
+    if (id === 'CC0-1.0') return copied.length > 0;
+    return /^BSD-[23]-Clause$/.test(id) && copied.some((each) => each.startsWith('BSD-'));
+  };
   return { ...sentence, mentions: sentence.mentions.filter((mention) => !isLoose(mention)) };
 }
 

@@ -1,3 +1,5 @@
+import { isName } from './holder.js';
+import { isRewording, isTypo } from './rewordings.js';
 import { withoutStockPhrases } from './stock-phrases.js';
 import type { Template } from './template.js';
 import {
@@ -5,32 +7,23 @@ import {
   isDisclaimerWord,
   isFamiliar,
   isFiller,
+  isAudience,
   isHolder,
+  isNoticeWord,
   isLimiting,
   isSubject,
   joinsHolders,
 } from './vocabulary.js';
-import { isCapitalized, isNumber, isSameWord, LINK, type Range, spell, type Word } from './words.js';
+import { isSameWord, LINK, type Range, spell, type Word } from './words.js';
 
-/** Well-known rewordings, as [the license's words, the copy's], once fillers and shared words are set aside. */
-const REWORDINGS: [removed: RegExp, added: RegExp][] = [
-  [/^substantial$/, /^any$/],
-  [/^(?:associated|accompanying) documentation(?: files)?$/, /^$/],
-  [/^$/, /^(?:including next paragraph|disclaimer|original|all|documentation|associated documentation(?: files)?)$/],
-  [/^$/, /^immediately at beginning file without modification$/],
-  [/^$/, /^(?:two )?paragraphs?$/],
-  [/^source code$/, /^works?$/],
-  [/^(?:lesser|library)$/, /^(?:lesser|library)$/],
-  [/^software associated documentation$/, /^$/],
-  [/^fuck$/, /^$/],
-  [/^mpl$/, /^npl$/],
-  [/^provided$/, /^providing$/],
-  [/^(?:shall|must)$/, /^(?:shall|must)$/],
-  [/^$/, /^(?:in position unchanged|subject conditions|software as well as documentation|on)$/],
-];
 /** Room to leave out a disclaimer, the only part of a license's body that may go. */
 const LONGEST_OMISSION = 250;
-const LONGEST_NAME = 24;
+/** The ways to say that a name may not be used without leave. */
+const ENDORSEMENT_WORDING =
+  /^(?:not|neither|none|may|shall|must|can|members?|express|explicit|consent|approval|those|my)$/;
+/** Words that narrow a grant to a part or a state of the work, where its name could stand. */
+const NARROWS_THE_WORK = /^(?:un(?:modified|altered|changed)|original|copies|headers?|samples?|examples?|binar\w+)$/;
+const COMPANY_FORM = /^(?:\p{L}|inc|ltd|co|corp|llc|jr|al)$/u;
 
 /** Whether a copy that has `written` in place of the template's `range` still grants and asks the same. */
 export function isHarmlessEdit(template: Template, range: Range, written: Word[]): boolean {
@@ -39,21 +32,25 @@ export function isHarmlessEdit(template: Template, range: Range, written: Word[]
   if (lettersOf(original) === lettersOf(written)) return true;
   // The bracket that defines a short name, as in `(the "Software")`.
   if (written.length === 0 && spell(original) === 'the software') return true;
+  // "And documentation" widens a grant, and "of the documentation" narrows it.
+  if (original.length === 0 && /^of (?:the |this )?documentation$/.test(spell(written))) return false;
   const removed = without(original, written);
   const added = without(written, original);
-  if (isTypo(removed, added)) return true;
+  if (isTypo(removed, added) || isListOfYears(template, range, [...removed, ...added])) return true;
 
   const zoneOf = (word: Word): string => template.zones[range.start + original.indexOf(word)]!;
-  const lostTerms = removed.filter((word) => zoneOf(word) === 'terms');
+  const lostTerms = removed.filter((word) => zoneOf(word) === 'terms' || zoneOf(word) === 'notice');
   const around = template.zones.slice(Math.max(0, range.start - 1), range.end + 1);
-  const addsSentence = countSentenceStarts(written) > countSentenceStarts(original);
-  if (lostTerms.every(isFiller) && !addsSentence) {
+  if (lostTerms.every(isFiller) && !addsSentence(template, range, written)) {
     // "Neither the name of X may" is often reworded as "the name of X may not".
-    if (around.includes('holder')) return isName(added.filter((word) => !/^(?:not|neither|none)$/.test(word.text)));
+    if (around.includes('holder')) return isName(added.filter((word) => !ENDORSEMENT_WORDING.test(word.text)));
     if (around.every((zone) => zone === 'disclaimer') || lostTerms.length < removed.length) {
       return isHarmlessInDisclaimer(template, range, written, added);
     }
   }
+  const keepsNotice = around.includes('notice') && removed.every((word) => zoneOf(word) === 'notice');
+  if (keepsNotice && isHarmlessInNotice(removed, added) && !addsSentence(template, range, written)) return true;
+  if (leavesGrantWhole(template, range, removed, added)) return true;
   if (namesTheWork(template, range, written) || isSlipInDefinition(template, range, removed, added)) return true;
   return isHarmlessInTerms(removed, added) || isRepeatedTitle(template, removed, written);
 }
@@ -66,7 +63,7 @@ function isHarmlessInTerms(allRemoved: Word[], allAdded: Word[]): boolean {
   if (removed.length * added.length === 0 && [...removed, ...added].every(isNumbering)) return true;
   if (removed.every(isSubject) && added.length > 0 && added.every(isSubject)) return true;
   if (removed.length > 0 && removed.every(isPlaceForName) && added.length > 0) return isName(added);
-  return REWORDINGS.some(([from, to]) => from.test(spell(removed)) && to.test(spell(added)));
+  return isRewording(removed, added);
 }
 
 function isHarmlessInDisclaimer(template: Template, range: Range, written: Word[], added: Word[]): boolean {
@@ -75,16 +72,62 @@ function isHarmlessInDisclaimer(template: Template, range: Range, written: Word[
   const nearby = template.words.slice(Math.max(0, range.start - 2), range.end + 2);
   const namesHolder = nearby.some((word) => isHolder(word) || /^(?:shall|by|disclaims)$/.test(word.text));
   if (novel.some((word) => word.endsStatement && !isFamiliar(word) && !isSubject(word))) return false;
+  if (/^(?:for|to)$/.test(written[0]?.text ?? '') && novel.some((word) => !isFamiliar(word))) return false;
   const swapsOneWord = novel.length === 1 && range.end - range.start === 1;
   if (namesHolder || swapsOneWord) return isName(novel);
   return novel.every((word) => isSubject(word) || isHolder(word) || isNumbering(word) || isLinkingWord(word));
 }
 
-/** `this software ("Example")`. */
+/** Which notices to keep may be put in other words, so long as some must still be kept. */
+function isHarmlessInNotice(removed: Word[], added: Word[]): boolean {
+  const countVerbs = (words: Word[]): number =>
+    words.filter((word) => /^(?:retain|reproduce|include|contain|keep|preserve|appear)/.test(word.text)).length;
+  if (countVerbs(removed) > countVerbs(added)) return false;
+  return [...removed, ...added].every((word) => word.text !== LINK && (isFiller(word) || isNoticeWord(word)));
+}
+
+/** More people or examples of rights; or no "sublicense", as in older X11 texts, if rights can still be passed on. */
+function leavesGrantWhole(template: Template, range: Range, removed: Word[], added: Word[]): boolean {
+  const before = spell(template.words.slice(Math.max(0, range.start - 16), range.start));
+  const lost = spell(removed.filter((word) => !isFiller(word)));
+  const gained = spell(added.filter((word) => !isFiller(word)));
+  if (before.endsWith('any person')) return !lost && /^or (?:organization|entity|company)$/.test(spell(added));
+  if (!before.includes('without restriction including without limitation the rights to')) return false;
+  const after = spell(template.words.slice(range.end, range.end + 12));
+  if (lost) return lost === 'sublicense' && !gained && after.includes('permit persons');
+  return /^(?:(?:translate|adapt|compile|reproduce|display|perform|fork|share)\b ?)+$/.test(gained);
+}
+
+/** `this software ("Example")`, `use of this software in source and binary forms`. */
 function namesTheWork(template: Template, range: Range, written: Word[]): boolean {
+  if (range.start !== range.end || written.some((word) => word.startsSentence || isAudience(word))) return false;
+  if (written.some((word) => NARROWS_THE_WORK.test(word.text))) return false;
   const before = spell(template.words.slice(Math.max(0, range.start - 2), range.start));
-  if (range.start !== range.end || before !== 'this software' || written.length > 4) return false;
-  return written.every((word) => /^\p{Lu}\p{Ll}/u.test(word.raw) && !word.startsSentence) && isName(written);
+  const isProper = (word: Word): boolean => /^\p{Lu}/u.test(word.raw);
+  if (before === 'this software') return written.length <= 4 && written.every(isProper) && isName(written);
+  if (!/^(?:and use|binary forms)$/.test(before) || written[0]?.text !== 'of' || written.length > 10) return false;
+  const name = written.filter((word) => !isFiller(word) && !isSubject(word));
+  const rest = written.some(isSubject)
+    ? name.filter((word) => !/^(?:associated|documentation)$/.test(word.text))
+    : name;
+  return rest.every(isProper) && isName(rest);
+}
+
+/** A copyright line inside a license, brought up to date. */
+function isListOfYears(template: Template, range: Range, changed: Word[]): boolean {
+  const neighbours = template.words.slice(Math.max(0, range.start - 2), range.start);
+  return neighbours.length === 2 && [...neighbours, ...changed].every((word) => /^(?:19|20)\d\d$/.test(word.text));
+}
+
+/** Inside one of the license's sentences, a line break or the stop of "Inc." only splits a name. */
+function addsSentence(template: Template, range: Range, written: Word[]): boolean {
+  const original = template.words.slice(range.start, range.end);
+  if (template.words.slice(range.start, range.end + 1).some((word) => word.startsSentence)) {
+    return countSentenceStarts(written) > countSentenceStarts(original);
+  }
+  return written.some(
+    (word, index) => word.endsStatement && !COMPANY_FORM.test(word.text) && written[index + 1]?.startsSentence,
+  );
 }
 
 /** One ordinary word lost or mistyped in a definition that speaks of neither the licensee nor a right. */
@@ -105,14 +148,6 @@ function isRepeatedTitle(template: Template, removed: Word[], written: Word[]): 
   return removed.length === 0 && written.length > 2 && written[0]!.startsLine && heading.includes(spell(written));
 }
 
-/** Names are free to vary, so they are known by what they lack. Projects often have one word in lower case. */
-function isName(words: Word[]): boolean {
-  const own = words.filter((word) => word.text === LINK || !(isFiller(word) || joinsHolders(word) || isHolder(word)));
-  if (own.length > LONGEST_NAME || own.some((word) => isLimiting(word) || concernsTerms(word))) return false;
-  const small = own.filter((word) => !isCapitalized(word) && !isNumber(word) && !isFamiliar(word));
-  return small.every((word) => /^[a-z]+$/.test(word.text)) && small.filter((word) => !word.isJoined).length <= 2;
-}
-
 /** A holder, or a proper name other than the defined terms that licenses capitalize. */
 function isPlaceForName(word: Word): boolean {
   const isProperName = /^\p{Lu}\p{Ll}/u.test(word.raw) && !word.startsSentence && !isFamiliar(word);
@@ -131,16 +166,4 @@ function without(words: Word[], others: Word[]): Word[] {
     if (index >= 0) remaining.splice(index, 1);
   }
   return remaining;
-}
-
-/** One letter wrong in a long word, or letters out of order. Two would let "irrevocable" become "revocable". */
-function isTypo(removed: Word[], added: Word[]): boolean {
-  if (removed.length !== 1 || added.length !== 1 || isNumber(removed[0]!) || isLimiting(added[0]!)) return false;
-  const [right, wrong] = [removed[0]!.text, added[0]!.text];
-  if (right.length < 6 || /^licens[eo]/.test(right)) return false;
-  let same = 0;
-  while (same < right.length && right[same] === wrong[same]) same++;
-  const [rightRest, wrongRest] = [right.slice(same), wrong.slice(same)];
-  if ([...right].sort().join() === [...wrong].sort().join()) return true;
-  return [wrongRest, wrongRest.slice(1)].includes(rightRest.slice(1)) || rightRest === wrongRest.slice(1);
 }

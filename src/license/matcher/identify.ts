@@ -9,7 +9,7 @@ import { isHarmlessSentence } from './sentence.js';
 import { indexTrigrams, type Word, wordsOf } from './words.js';
 
 /** Raise this with any change that can alter an answer, so that stored texts are identified again. */
-export const MATCHER_VERSION = 2;
+export const MATCHER_VERSION = 3;
 
 const SPDX_TAG = /SPDX-License-Identifier:[ \t]*([\w.+:() \t-]*)/gi;
 /** Room for the copyright lines of a 1 MiB file of third-party notices. */
@@ -37,7 +37,7 @@ export function identifyText(text: string): string | null {
 function expressionOf(words: Word[], copies: Copy[], tags: string[]): string | null {
   const outside = wordsOutside(words, copies);
   if (outside.length > MOST_WORDS_OUTSIDE) return null;
-  const sentences = readSentences(outside, copies[0]?.start ?? Infinity);
+  const sentences = readSentences(outside, copies);
   return sentences.every(isHarmlessSentence) ? combine(withoutImpliedGpl(copies), sentences, tags) : null;
 }
 

@@ -34,7 +34,8 @@ const EXCEPTION_TEXTS = new Map([
 /** Ids that share their text with another, and differ only by what a notice says. */
 const SAME_TEXT_VARIANT = /-or-later$|\+$|-invariants-|-RFN$|-no-copyleft-exception$|-Combined-Work-Exception$/;
 const SAMPLE_CHARACTERS = 700;
-const MIN_SHARED_SAMPLE = 0.5;
+/** Low enough for a BSD text that has lost its disclaimer. */
+const MIN_SHARED_SAMPLE = 0.4;
 /** Bounds the time one text can take. A text that resembles this much of the list is a catalog of licenses. */
 const MOST_CHARACTERS_ALIGNED = 1_000_000;
 

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { listedLicenseId } from '../expression.js';
 import { meaningOfUrl } from '../known-urls.js';
+import { RESTRICTIVE_NAMES, UNLISTED, versionlessTitles } from './other-licenses.js';
 import { phraseFinder, phrasePattern } from './phrase-search.js';
 import { LINK, spell, type Word, wordsOf } from './words.js';
 
@@ -14,7 +15,7 @@ export interface Mention {
 type Meaning = Omit<Mention, 'words'>;
 type Groups = Partial<Record<string, string>>;
 
-const VERSION = '(?:version |ver |v )?(?<version>\\d(?:\\.\\d+)?)';
+const VERSION = '(?:version |ver |v |version v )?(?<version>\\d(?:\\.\\d+)?)';
 const BY_THE_FSF = '(?: as published by (?:the )?free software foundation(?: inc)?)?';
 const GNU_NAME =
   '(?:gnu )?(?:(?<kind>library or lesser|lesser|library|affero)(?: gnu)? (?:(?:general )?public license|gpl)' +
@@ -22,10 +23,11 @@ const GNU_NAME =
   '(?:(?<=license) (?:the )?(?:gnu )?[al]?gplv?)?(?: license)?';
 const LATER =
   `(?: of (?:the|that) license)?${BY_THE_FSF}` +
-  '(?:(?<later> \\+| or (?:at your (?:option|choice) )?(?:any )?(?:later|newer|higher)(?: version)?)| only)?';
+  '(?:(?<later> \\+| or (?:at your (?:option|choice) )?(?:any )?(?:later|newer|higher|above)(?: version)?)' +
+  '| and only version \\d(?:\\.\\d)?| only)?';
 
 const FAMILIES: [name: string, family: string][] = [
-  ['apache(?: software| public)?(?: license)?', 'Apache'],
+  ['apache(?: software| public)?(?: license)?|asl(?= (?:v )?[12])', 'Apache'],
   ['mozilla public license(?: mpl)?|mplv?', 'MPL'],
   ['eclipse public license(?: epl)?|eplv?', 'EPL'],
   ['common development and distribution license(?: cddl)?|cddl', 'CDDL'],
@@ -36,7 +38,7 @@ const FAMILIES: [name: string, family: string][] = [
 
 const PLAIN_NAMES: [name: string, id: string][] = [
   ['mit 0|mit no attribution', 'MIT-0'],
-  ['mit(?: x 11| expat| x consortium)?|expat(?= license)|(?<=license )expat', 'MIT'],
+  ['mit(?: x 11| expat| x consortium| x(?= license))?|(?:x 11|expat) mit|expat(?= license)|(?<=license )expat', 'MIT'],
   ['isc', 'ISC'],
   ['0 bsd|(?:zero|0) clause bsd|bsd zero clause', '0BSD'],
   ['(?:(?:new|modified|revised) )?bsd (?:license )?(?:3|three) clause(?: new or revised)?', 'BSD-3-Clause'],
@@ -52,8 +54,8 @@ const PLAIN_NAMES: [name: string, id: string][] = [
   ['postgresql(?= license)', 'PostgreSQL'],
   ['blue oak model license(?: version)?(?: 1\\.0\\.0)?', 'BlueOak-1.0.0'],
   ['unlicense', 'Unlicense'],
-  ['wtfpl', 'WTFPL'],
-  ['(?:cc 0|creative commons zero)(?: v)?(?: 1\\.0)?(?: universal)?', 'CC0-1.0'],
+  ['wtfpl|do what the fuck you want to public license(?: version 2(?: as published by sam hocevar)?)?', 'WTFPL'],
+  ['(?:cc 0|creative commons zero)(?: v)?(?: 1\\.0)?(?: universal)?(?: public domain dedication)?', 'CC0-1.0'],
 ];
 
 const EXCEPTIONS: [name: string, id: string][] = [
@@ -66,7 +68,7 @@ type Rule = [pattern: RegExp, meaning: (groups: Groups) => Meaning];
 const rule = (source: string, meaning: Rule[1]): Rule => [phrasePattern(source), meaning];
 
 const RULES: Rule[] = [
-  rule(`${GNU_NAME}${BY_THE_FSF}(?: (?:either |in |using )?${VERSION}${LATER})?`, gnuMeaning),
+  rule(`${GNU_NAME}${BY_THE_FSF}(?: (?:either |in |using |only )?${VERSION}${LATER})?`, gnuMeaning),
   rule(`${VERSION}(?<early> or later)?(?: only)? of the ${GNU_NAME}${LATER}`, gnuMeaning),
   ...FAMILIES.flatMap(([name, family]) => [
     rule(`(?:${name})(?: ${VERSION})?`, ({ version }) => versioned(family, version)),
@@ -74,6 +76,7 @@ const RULES: Rule[] = [
   ]),
   ...PLAIN_NAMES.map(([name, id]) => rule(name, () => ({ kind: 'license', id }))),
   ...EXCEPTIONS.map(([name, id]) => rule(name, () => ({ kind: 'exception', id }))),
+  ...RESTRICTIVE_NAMES.map(([name, id]) => rule(name, () => ({ kind: 'family', id }))),
   rule('bsd(?: style| like)?', () => ({ kind: 'family', id: 'BSD' })),
   rule('mit (?:style|like)', () => ({ kind: 'family', id: 'MIT' })),
   rule('creative commons', () => ({ kind: 'family', id: 'CC' })),
@@ -88,8 +91,13 @@ export function findMentions(words: Word[]): Mention[] {
   const named = RULES.flatMap(([pattern, meaning]) =>
     find(pattern).map((phrase) => ({ ...meaning(phrase.match.groups ?? {}), words: phrase.words })),
   );
+  const isNamed = new Set(named.flatMap((mention) => mention.words));
+  const { pattern, families } = versionlessTitles();
+  const titled = find(pattern)
+    .filter((phrase) => !phrase.words.some((word) => isNamed.has(word)))
+    .map(({ words, match }): Mention => ({ kind: 'family', id: families.get(match[0])!, words }));
   const byFirstWord = new Map<Word, Mention>();
-  for (const mention of [...named, ...linkedLicenses(words), ...listedLicenses(words)]) {
+  for (const mention of [...named, ...linkedLicenses(words), ...listedLicenses(words), ...titled]) {
     const rival = byFirstWord.get(mention.words[0]!);
     if (mention.words.length > (rival?.words.length ?? 0)) byFirstWord.set(mention.words[0]!, mention);
   }
@@ -118,10 +126,18 @@ function versioned(family: string, version: string | undefined, suffix = ''): Me
 
 function linkedLicenses(words: Word[]): Mention[] {
   return words.flatMap((word): Mention[] => {
+    const installed = word.text === LINK ? installedLicense(word.raw) : undefined;
+    if (installed) return [{ ...installed, words: [word] }];
     const meaning = word.text === LINK ? meaningOfUrl(word.raw) : undefined;
-    if (meaning?.kind === 'custom') return [{ kind: 'family', id: 'LicenseRef', words: [word] }];
+    if (meaning?.kind === 'custom') return [{ kind: 'family', id: UNLISTED, words: [word] }];
     return meaning?.kind === 'license' ? [{ kind: 'license', id: meaning.expression, words: [word] }] : [];
   });
+}
+
+/** Debian and its relatives keep the common licenses in one folder, and notices point there. */
+function installedLicense(path: string): Meaning | undefined {
+  const [, family, version] = /^\/usr\/share\/common-licenses\/(L?GPL|Apache|MPL|CC0)-([\d.]+)$/.exec(path) ?? [];
+  return family ? versioned(family, version, family.endsWith('GPL') ? '-only' : '') : undefined;
 }
 
 function listedLicenses(words: Word[]): Mention[] {

@@ -25,7 +25,10 @@ export function wordsOutside(words: Word[], copies: Copy[]): Word[] {
 }
 
 /** Reads the words outside the licenses as sentences. Names and stock phrases may run across a line or a full stop. */
-export function readSentences(outside: Word[], firstCopyAt: number): Sentence[] {
+export function readSentences(outside: Word[], copies: Copy[]): Sentence[] {
+  const firstCopyAt = copies[0]?.start ?? Infinity;
+  const lastCopyAt = copies.at(-1)?.start ?? -1;
+  const namesInText = namesIn(outside);
   const notStock = new Set(withoutStockPhrases(outside));
   const mentions = findMentions(outside).filter((mention) => mention.words.some((word) => notStock.has(word)));
   const mentionAt = new Map(mentions.map((mention) => [mention.words[0]!, mention]));
@@ -41,8 +44,16 @@ export function readSentences(outside: Word[], firstCopyAt: number): Sentence[] 
       mentions: words.flatMap((word) => mentionAt.get(word) ?? []),
       followsLicense,
       isThirdParty,
+      precedesCopy: words[0]!.position < lastCopyAt,
+      namesInText,
     };
     followsLicense ||= sentence.mentions.length > 0;
     return sentence;
   });
+}
+
+function namesIn(words: Word[]): Set<string> {
+  const titles = sentencesOf(words).filter((sentence) => sentence.at(-1)!.text === 'license');
+  const isInTitle = new Set(titles.flat());
+  return new Set(words.flatMap((word) => (isInTitle.has(word) ? [] : word.raw.toLowerCase().split(/[^\p{L}]+/u))));
 }

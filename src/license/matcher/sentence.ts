@@ -1,11 +1,19 @@
+import { isAside } from './asides.js';
+import { isPlainDisclaimer } from './disclaimer.js';
+import { namesAnAudience } from './holder.js';
 import type { Mention } from './names.js';
+import { invokesOtherTerms } from './other-terms.js';
 import {
   concernsTerms,
   isAboutLiability,
+  isAudience,
+  isCommonInNames,
   isDescriptive,
   isDisclaimerWord,
   isFamiliar,
   isLimiting,
+  joinsName,
+  isTechnical,
 } from './vocabulary.js';
 import { isCapitalized, isNumber, LINK, spell, type Word } from './words.js';
 
@@ -18,6 +26,10 @@ export interface Sentence {
   followsLicense: boolean;
   /** Whether it follows a heading for third-party notices. */
   isThirdParty: boolean;
+  /** Whether a license's own text comes later. */
+  precedesCopy: boolean;
+  /** The words and parts of links that the text uses outside titles that end in "license". */
+  namesInText: ReadonlySet<string>;
 }
 
 const COPYRIGHT_LINE = /^(?:\S+ ){0,4}?(?:copyright|c \d{4})(?! notice)(?: |$)|^\d{4} /;
@@ -28,12 +40,23 @@ const MENU_ENTRY = new RegExp(
 );
 /** Limits made of words that are harmless one by one. */
 const LIMITING_PHRASE = new RegExp(
-  '\\b(?:(?:other|more|separate|different) (?:terms|conditions|licenses?)|source available|(?<!open )source license' +
-    '|(?:has|have) to|change date|(?:begins|starts|ends) (?:in|on|after))\\b',
+  `\\b(?:${[
+    // Other terms, and the names that vendors give them.
+    '(?:other|more|separate|different) (?:terms|conditions|licenses?)|source available|(?<!open )source license',
+    '(?:community|developer|individual|team|site|product|binary|year) license|license keys?|open core',
+    '(?:community|developer|individual|team|pro|lite|free|basic|business|home) edition',
+    // Limits in time, version or number.
+    '(?:later|next|other) versions? (?:is|are|has|have)|(?:versions?|releases?) (?:after|before|above|from)',
+    'change date|(?:begins|starts|ends) (?:in|on|after)',
+    '(?:\\d{1,3}|one|single|two|three|five|ten|per) (?:server|developer|user|seat|site|machine|device|cpu|year)s?',
+    // Duties, and claims on what the licensee makes.
+    '(?:has|have) to|reverse engineer\\w*|hands off|keep(?:ing)? (?:\\S+ )?out|in house|(?:is|are) (?:ours|mine)',
+    '(?:(?:derived|derivative) works?|forks|any fork) (?:is|are|becomes?|go|goes|belongs?)',
+    // A grant taken back.
+    '(?:rights?|license) (?:is|are) (?:retained|owned)|disclaims? (?:this|the|any) (?:above )?(?:license|grant)',
+    '(?:above|below|license) is (?:an? )?(?:sample|example|placeholder|draft)',
+  ].join('|')})\\b`,
 );
-const PUTS_UNDER_TERMS = /\b(?:under|subject to|governed by|covered by)\b/;
-const POINTS_AT_THESE_TERMS =
-  /\b(?:following|follows|below|above|either|both|same|under one or more)\b|\b(?:the|this|that) license\b/;
 const TAKES_AN_AUDIENCE = /^(?:is|are|licensed|available|applies|apply|provided|released|free|license|terms)$/;
 const DETERMINER = /^(?:the|an?|all|any|this|these)$/;
 const NOT_AN_AUDIENCE = new RegExp(
@@ -41,6 +64,13 @@ const NOT_AN_AUDIENCE = new RegExp(
     '|files?|parts|software|project|code)$',
 );
 const ADDRESSES_THE_READER = /\b(?:you|your|anyone|users?|who|those|permi\w+|allow\w*|grant\w*|free|appl(?:y|ies))\b/;
+/** Duties and locks that can be put in a programmer's words. */
+const BINDS_OR_BRANDS = new RegExp(
+  '^(?:stay|remain|leave|watermark|attribut|unlock|activat|decompil|disassembl|hosting|resel|owes?$' +
+    '|property|belong|patent|trade$|avoid|refrain|contract$|stops?$|meant|intended|benefit)',
+);
+/** Words that are at home in a credit, but make a sentence about code one about its use. */
+const ABOUT_DEPLOYMENT = /^(?:logo|banner|badge|credit|keys?$|lock|host|cloud|off$|our$|we$|us$|publish|share|deploy)/;
 const OTHER_SCRIPT = /[^\p{Script=Latin}\p{Script=Common}\p{Script=Inherited}]/u;
 const LONGEST_LABEL = 8;
 const LONGEST_SENTENCE = 300;
@@ -51,21 +81,22 @@ export const isCopyrightLine = (sentence: Sentence): boolean => COPYRIGHT_LINE.t
 export function isHarmlessSentence(sentence: Sentence): boolean {
   const { words, own, isThirdParty } = sentence;
   if (words.length > LONGEST_SENTENCE) return false;
-  if (own.length === 0) return true;
+  if (own.length === 0 || isAside(words)) return true;
   if (MENU_ENTRY.test(spell(words)) && !words.at(-1)!.endsStatement) return true;
   if (own.some((word, index) => isLimiting(word) && !isInnocent(sentence, word, own[index + 1]))) return false;
   if (LIMITING_PHRASE.test(spell(own)) || invokesOtherTerms(sentence)) return false;
-  if (!isThirdParty && limitsItsAudience(sentence)) return false;
+  if (!isThirdParty && (limitsItsAudience(sentence) || speaksOfAnAudience(sentence))) return false;
 
   const strange = unfamiliarWords(sentence);
-  if (strange.length === 0) return true;
-  const isAboutTerms = own.some(concernsTerms);
-  if (isCopyrightLine(sentence) && !isAboutTerms) return countOf(strange) <= 3;
+  if (strange.length === 0 || isPlainDisclaimer(words)) return true;
+  if (isListOfHolders(sentence)) return countOf(strange.filter((word) => !joinsName(word))) <= 3;
   if (strange.some((word) => OTHER_SCRIPT.test(word.text))) return false;
-  if (isThirdParty && isEnglish(words) && !ADDRESSES_THE_READER.test(spell(own))) return true;
+  if (isThirdParty && isEnglish(words) && !ADDRESSES_THE_READER.test(spell(own))) return !strange.some(bindsOrBrands);
   if (strange.some(concernsTerms)) return false;
-  if (isAboutTerms) return namesItsSubject(sentence, strange);
+  if (own.some(concernsTerms)) return namesItsSubject(sentence, strange) || endsWithProjectName(sentence, strange);
+  if (strange.some(bindsOrBrands)) return false;
   if (own.some(isDescriptive) && countOf(strange) <= 1) return true;
+  if (describesCode(sentence) || endsWithProjectName(sentence, strange)) return true;
   return isLabel(words, strange) || (isEnglish(words) && isDescription(sentence, strange));
 }
 
@@ -82,11 +113,13 @@ function unfamiliarWords(sentence: Sentence): Word[] {
   });
 }
 
+/** A copyright line that says nothing of terms. "Grant" is also a given name. */
+const isListOfHolders = (sentence: Sentence): boolean =>
+  isCopyrightLine(sentence) && !sentence.own.some((word) => concernsTerms(word) && word.raw !== 'Grant');
 const isProperName = (word: Word): boolean => isCapitalized(word) && !isFamiliar(word);
 /** An identifier such as `left-pad` counts once. */
 const countOf = (words: Word[]): number => words.filter((word) => !word.isJoined).length;
-const isHeading = (words: Word[]): boolean =>
-  !words.at(-1)!.endsStatement && (words.length <= 3 || (words.length <= LONGEST_LABEL && words.every(isCapitalized)));
+const bindsOrBrands = (word: Word): boolean => !word.isJoined && BINDS_OR_BRANDS.test(word.text);
 const isEnglish = (words: Word[]): boolean => words.filter(isFamiliar).length >= words.length / 3;
 
 /** The unfamiliar words are a project's name, or say where it came from, ahead of the license's name. */
@@ -96,6 +129,26 @@ function namesItsSubject({ words, own, mentions }: Sentence, strange: Word[]): b
   const credit = own.find(isDescriptive);
   const name = mentions[0]?.words[0];
   return !!credit && !!name && strange.every(({ position }) => position > credit.position && position < name.position);
+}
+
+/** "Part of libexample", "along with left-pad". */
+function endsWithProjectName({ words }: Sentence, strange: Word[]): boolean {
+  const before = spell(words.slice(0, words.indexOf(strange[0]!)));
+  return countOf(strange) <= 2 && /\b(?:part of|along with|comes with|copyrights? in)(?: the)?$/.test(before);
+}
+
+/** What a source file says of itself. Its caller has ruled out limits and talk of terms. */
+function describesCode({ own, mentions }: Sentence): boolean {
+  return mentions.length === 0 && own.some(isTechnical) && !own.some((word) => ABOUT_DEPLOYMENT.test(word.text));
+}
+
+/** Outside the names in a copyright line or credit, an audience is there to narrow the license. */
+function speaksOfAnAudience(sentence: Sentence): boolean {
+  const { own, words } = sentence;
+  if (namesAnAudience(own)) return true;
+  const holdsNames = isCopyrightLine(sentence) || own.some(isDescriptive) || words.some(isAboutLiability);
+  const isInAddress = own.some((word) => word.text === LINK || /^(?:of|department|institute|inc)$/.test(word.text));
+  return !holdsNames && !isInAddress && own.some((word) => isAudience(word) && !/^(?:university|ai)$/.test(word.text));
 }
 
 /** A heading or menu entry: a few words that stand alone and hardly make a statement. */
@@ -111,24 +164,14 @@ function isDescription({ words, own }: Sentence, strange: Word[]): boolean {
   return !words.at(-1)!.endsStatement && /^(?:\S+ ){1,3}an? /.test(spell(words));
 }
 
-/** "Licensed under the Example License", "MIT and the Example Terms". */
-function invokesOtherTerms({ words, own, mentions, followsLicense, isThirdParty }: Sentence): boolean {
-  const spelled = spell(words);
-  if (mentions.length === 0 && PUTS_UNDER_TERMS.test(spelled) && !POINTS_AT_THESE_TERMS.test(spelled)) return true;
-  const isTitle = mentions.length === 0 && isHeading(words) && (!followsLicense || isThirdParty);
-  const isOwn = new Set(own);
-  return words.some((word, index) => {
-    if (!isOwn.has(word) || isFamiliar(word) || isNumber(word)) return false;
-    const after = isOwn.has(words[index + 1]!) ? spell(words.slice(index + 1, index + 3)) : '';
-    if (/^(?:public )?license\b/.test(after)) return !isTitle;
-    return /^(?:terms|conditions|policy|agreement)\b/.test(after);
-  });
-}
-
 /** "Licensed to Example Ltd", "free for open source projects", "MIT from 2030". */
 function limitsItsAudience(sentence: Sentence): boolean {
   const { own, words, mentions } = sentence;
   if (mentions.length === 0 && /^license for /.test(spell(words)) && !words.at(-1)!.endsStatement) return false;
+  // "For Example software" is a common subtitle.
+  if (/^for (?:\S+ ){1,2}software$/.test(spell(words)) && isProperName(words[1]!) && !isCapitalized(words.at(-1)!)) {
+    return words.at(-1)!.endsStatement || sentence.followsLicense;
+  }
   const name = mentions[0]?.words[0]?.position ?? Infinity;
   return own.some((word, index) => {
     if (!/^(?:for|to|in|from|through)$/.test(word.text)) return false;
@@ -145,13 +188,5 @@ function limitsItsAudience(sentence: Sentence): boolean {
 function isInnocent(sentence: Sentence, word: Word, next: Word | undefined): boolean {
   if (word.raw === 'May' && next && isNumber(next)) return true;
   if (sentence.isThirdParty && /^(?:if|when|while)$/.test(word.text)) return true;
-  const isCommonInNames = /^(?:may|limited|government|members?|day|ban|pas|kun|nie|require|custom|secret)$/.test(
-    word.text,
-  );
-  return (
-    isCommonInNames &&
-    (isCapitalized(word) || word.isJoined) &&
-    isCopyrightLine(sentence) &&
-    !sentence.own.some(concernsTerms)
-  );
+  return isCommonInNames(word) && (isCapitalized(word) || word.isJoined) && isListOfHolders(sentence);
 }

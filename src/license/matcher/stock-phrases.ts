@@ -16,24 +16,48 @@ const STOCK_PHRASES = [
   `you (?:can|may|are free to) use (?:${WORK}|it|this)(?= under)`,
   'may be (?:freely )?(?:(?:used|copied|modified|redistributed|distributed|and|or) ){1,7}(?:at your option )?under',
   `by (?:(?:downloading|installing|copying|using|obtaining|and|or) ){1,7}${WORK} you (?:agree|are agreeing)(?= to)`,
-  'use of this source code is governed by',
+  `(?:use|usage)(?: (?:and|or|modification|distribution|reproduction)){0,4}(?: of (?:${WORK}|this source(?: code)?))? ` +
+    '(?:is|are) (?:governed by|subject to(?= the (?:\\S+ ){1,4}license))',
+  `(?:you (?:can|may)|permission to) ${VERBS}${DISTRIBUTE} ${WORK} ${VERBS}modify`,
+  `(?:permission|anyone wishing) to ${VERBS}modify ${VERBS}${DISTRIBUTE}(?=(?: \\S+){1,6} (?:under|subject to) the terms)`,
+  `you (?:can|may) use (?:copy |modify |and )*${DISTRIBUTE} (?:and )?(?:copy|modify)(?=(?: \\S+){1,3} under the terms)`,
+  'to the extent possible under law(?= (?:\\S+ ){1,6}(?:has|have) (?:dedicated|waived))',
+  '(?:dedicated|waived) all copyright and related (?:and|or) neighboring rights to',
+  'to the public domain worldwide',
+  'licensed for use (?:as follows|under)|licenses this file to you',
   'subject to(?= the (?:terms|conditions|following|(?:\\S+ ){1,2}license))',
   '(?:set|laid) out(?= (?:in|below|above))',
   `(?:you )?may not use ${WORK} except in compliance with`,
+  // The same with the work's own name in the middle, which is judged as usual.
+  '(?:you )?may not use(?= (?:\\S+ ){1,6}except in compliance with the license)',
+  'except in compliance with(?<=may not use (?:\\S+ ){1,6}except in compliance with)(?= the license)',
   'when using or redistributing this file you may do so',
   'you may (?:choose|select|pick)',
   'all (?:other )?rights? reserved|some rights reserved',
   // Where the license is.
-  '(?:you )?may (?:obtain|find|get) a copy|may be (?:found|obtained)|at the following location',
-  'you should have received a copy',
-  'if not (?:please )?(?:see|write to|visit)',
+  '(?:you )?(?:may|can) (?:also )?(?:obtain|find|get|read|view) (?:a copy|it|one|the (?:full |complete )?(?:license|text))',
+  'may (?:also )?be (?:found|obtained|viewed)|at the following location',
+  '(?:you )?should have (?:received (?:a copy|copies)|been (?:included|provided|distributed))',
+  'if not (?:please )?(?:see|write to|visit|you can)|(?:by writing|write) to the free software foundation',
+  'if you (?:did not|have not|didn.t) received? (?:a copy|this file|the license|it)',
+  'if (?:it|(?:the|this|that) (?:license|file)|a copy) (?:is|was) (?:not (?:present|included|distributed)|missing)',
+  'for (?:the )?(?:conditions|terms) of (?:distribution and use|use and distribution)(?= see copyright notice)',
+  'for (?:license|licensing|copyright|authorship) (?:information|details|terms)',
+  'notice file corresponding to (?:the )?section 4 d',
+  'if you have (?:any )?(?:questions|comments)(?: (?:regarding|about) (?:licensing|this license))? ' +
+    '(?:please |feel free to )?(?:contact|email)(?: us| me)?',
   `if a copy of the mpl was not distributed with ${WORK} you can obtain one`,
-  '(?:59 temple place|51 franklin (?:street|st)|675 mass ave)(?: (?:suite|fifth|5 th|floor|\\d+)){0,3}',
-  'for the specific language governing (?:permissions|rights) and limitations(?: there ?under| under the license)?',
+  '(?:59 temple place|51 franklin (?:street|st)|675 mass ave)(?: (?:suite|fifth|5 th|floor|\\d+)){0,3}' +
+    '(?: (?:boston|cambridge) ma(?: \\d+){1,2})?',
+  'to view a copy of this license|send a letter to creative commons (?:po box|\\d+) (?:(?:\\d+|second|castro|street|suite) ){1,4}' +
+    '(?:mountain view|san francisco) (?:ca|california) \\d+ usa',
+  'for (?:the )?specific language governing (?:permissions|rights) and limitations(?: there ?under| under the license)?',
   'under one or more (?:contributor license )?agreements',
-  'licensed to the (?:apache software foundation(?: asf)?|net foundation)(?= under one or more)',
+  'licensed to (?:\\S+ ){1,6}?under one or more contributor license agreements',
+  'licensed to the net foundation(?= under one or more)',
   'for additional information(?: regarding copyright ownership)?|for further (?:information|details)',
-  '(?:unless|except (?:as|where|when)) (?:otherwise (?:noted|stated|specified|indicated)|(?:noted|stated) otherwise)',
+  '(?:unless|except (?:as|where|when)) (?:explicitly |expressly )?' +
+    '(?:otherwise (?:noted|stated|specified|indicated)|(?:noted|stated|specified|indicated) otherwise)',
   'except as (?:noted|stated) below',
   '(?:is|are) not (?:used|included|shipped) in the (?:release )?(?:binaries|package|distribution)',
   'end of terms and conditions|(?:begin|end) license block',
@@ -41,7 +65,13 @@ const STOCK_PHRASES = [
   'unless required by applicable law or agreed to in writing',
   '(?:but )?without (?:any |even the implied )?warrant(?:y|ies)|(?:absolutely )?no warrant(?:y|ies)',
   'including (?:but not limited to|without limitation)|in no event shall|non infringement|tort or otherwise',
-  'the use or other dealings',
+  'the use or other dealings|however caused|even if|negligence or otherwise|loss of (?:mind )?use',
+  '(?:out of|from|with) (?:the )?use(?: or (?:performance|inability to use))?(?= of| the| this)',
+  '(?:in no event|under no circumstances) (?:shall|will)|(?:shall|will|can) not be (?:held )?(?:liable|responsible)',
+  '(?:without|with no) (?:any )?(?:express|expressed|implied)(?= or)|(?:at|use at) your own risk',
+  'no (?:representations?|liability|responsibility)|documentation if any|not limited to',
+  'no obligations? to provide maintenance support updates enhancements or modifications',
+  'to the (?:maximum |fullest )?extent permitted by (?:applicable )?law',
   // Parts of licenses as their stewards publish them, which the SPDX texts lack.
   'this general public license does not permit incorporating your program into proprietary programs if your program ' +
     'is a subroutine library you may consider it more useful to permit linking proprietary applications with the ' +
@@ -50,6 +80,7 @@ const STOCK_PHRASES = [
   'the text of the creative commons public licenses is dedicated to the public domain under the cc 0 public domain ' +
     'dedication',
   'statement of purpose',
+  'with no invariant sections (?:with )?no front cover texts and (?:with )?no back cover texts',
   // The LLVM exception, which only adds permissions. Its heading names it.
   'as an exception if as a result of your compiling your source code portions of this software are embedded ' +
     'into an object form of such source code you may redistribute such embedded portions in such object form ' +
@@ -64,13 +95,21 @@ const STOCK_PHRASES = [
   'the following license applies to all parts of this software except as documented below',
   'externally maintained libraries used by this software which have their own licenses we recommend you read ' +
     'them as their terms may differ from the terms above',
+  'copyright and related rights for sample code are waived via cc 0',
+  'sample code is defined as all source code displayed within the prose of the documentation(?: cc 0)?',
+  'files located in the node modules and vendor directories are',
   // Contributions come in under the same license.
   'unless you explicitly state otherwise any contribution intentionally submitted for inclusion in (?:the work|this ' +
     '(?:crate|project)) by you as defined in the apache 2.0 license shall be (?:dual )?licensed as above ' +
     'without any additional terms or conditions',
+  `by contributing(?: to ${WORK})? you agree that your contributions will be licensed(?= under)`,
   'is free and unencumbered software released into the public domain',
   // Headers and credits.
-  '(?<=(?:generated|added) by (?:\\S+ ){1,5})do not edit',
+  '(?<=(?:generated|added) by (?:\\S+ ){1,5}|warning )do not edit|do not edit(?= (?:this file )?(?:generated|by hand))',
+  'do not (?:alter or )?remove (?:copyright notices or )?this (?:file )?(?:header|notice)',
+  'software license agreement(?= (?:the |new |simplified )?(?:bsd|mit|apache))',
+  'no copyright assignment is required(?: to contribute)?',
+  'uses(?= (?:some |several )?(?:third party|open source) (?:libraries|software|components|code))',
   'general purpose|modified and (?:re)?distributed(?= under)',
   'modified work(?= copyright)',
   '(?:pty|pvt|private|co|company|holdings|technologies|software|systems|solutions) (?:limited|ltd)',

@@ -3,9 +3,9 @@ import { indexTrigrams, sentencesOf, spell, type Word, wordsOf } from './words.j
 
 /**
  * How much a part of a license may vary. `terms` must be whole; a `disclaimer` may lose words; `holder` is filled in
- * with names; `optional` is a title, preamble or appendix.
+ * with names; `notice` says which notices to keep; `optional` is a title, preamble or appendix.
  */
-export type Zone = 'terms' | 'disclaimer' | 'holder' | 'optional';
+export type Zone = 'terms' | 'disclaimer' | 'holder' | 'notice' | 'optional';
 
 export interface Template {
   id: string;
@@ -13,6 +13,8 @@ export interface Template {
   zones: Zone[];
   bodyStart: number;
   bodyEnd: number;
+  /** Where the closing disclaimer starts, or `bodyEnd` without one. */
+  termsEnd: number;
   trigrams: Map<number, number[]>;
 }
 
@@ -30,7 +32,7 @@ const BODY_START = new RegExp(
 );
 const APPENDIX_START = new RegExp(
   '^\\s*(?:END OF TERMS AND CONDITIONS|APPENDIX: How|ADDENDUM: How|(?:EXHIBIT|Exhibit) A\\b|' +
-    'Creative Commons is not a party|For more information, please refer to)',
+    'Creative Commons is not a party|For more information, please refer to|X Window System is a trademark)',
   'm',
 );
 const STATES_TERMS = /\b(?:permi[st]|may|must|shall|grant|use|free to|provided|distribut|redistribut|warrant|you\b)/i;
@@ -39,7 +41,16 @@ const COPYRIGHT_LINE = /^[ \t]*Copyright.{0,100}$/gm;
 const LONGEST_TITLE = 14;
 const ENDORSEMENT = new RegExp(
   '(?:neither the name|the names?) of (?:\\S+ ){1,25}?be used(?= to endorse)' +
-    '|(?<=endorse or promote )(?:\\S+ ){1,12}?permission',
+    '|(?<=endorse or promote )(?:\\S+ ){1,12}?permission' +
+    '|(?<=in this notice )the names? (?:\\S+ ){1,12}?be used(?= in advertising)' +
+    '|(?<=written authorization )from the x consortium',
+  'g',
+);
+const NOTICE = new RegExp(
+  '(?<=must )(?:retain|reproduce) the above copyright notice this list of conditions and the following disclaimer' +
+    '(?: in the documentation and or other materials provided with the distribution)?' +
+    '|the above copyright notice and this permission notice (?:shall be included|appear) in all copies' +
+    '(?: or substantial portions of the software)?',
   'g',
 );
 
@@ -52,12 +63,14 @@ export function buildTemplate(id: string, text: string): Template {
   const tail = wordsOf(text.slice(end));
   const words = [...head, ...body, ...tail];
   const optional = (): Zone => 'optional';
+  const zones = zonesOf(body);
   return {
     id,
     words,
-    zones: [...head.map(optional), ...zonesOf(body), ...tail.map(optional)],
+    zones: [...head.map(optional), ...zones, ...tail.map(optional)],
     bodyStart: head.length,
     bodyEnd: head.length + body.length,
+    termsEnd: head.length + zones.findLastIndex((zone) => zone !== 'disclaimer') + 1,
     trigrams: indexTrigrams(words),
   };
 }
@@ -79,10 +92,14 @@ function zonesOf(body: Word[]): Zone[] {
     return sentence.map((): Zone => zone);
   });
   const spelled = spell(body);
-  for (const match of spelled.matchAll(ENDORSEMENT)) {
-    const first = spelled.slice(0, match.index).split(' ').length - 1;
-    zones.fill('holder', first, first + match[0].trimEnd().split(' ').length);
-  }
+  const mark = (pattern: RegExp, zone: Zone): void => {
+    for (const match of spelled.matchAll(pattern)) {
+      const first = spelled.slice(0, match.index).split(' ').length - 1;
+      zones.fill(zone, first, first + match[0].trimEnd().split(' ').length);
+    }
+  };
+  mark(ENDORSEMENT, 'holder');
+  mark(NOTICE, 'notice');
   return zones;
 }
 

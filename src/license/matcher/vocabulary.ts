@@ -18,7 +18,10 @@ const isLimitingWord = oneOf(`
   trial demo temporary days months profit nonprofit personal private internal hobby hobbyist student member customer
   employee staff subscriber sponsor patron resident citizen competitor government police weapon nuclear evil
   modified amended altered custom rider addendum amendment eula unlicensed closed secret formerly previously
-  nothing necessary mandatory away alone nc nd saas production limited limit`);
+  nothing necessary mandatory away alone nc nd saas production limited limit
+  retracted rescinded suspended cancelled canceled disregard ignore superseded obsolete revoking paywall royalties nda
+  embargo embargoed unpublished noai noderivatives noderivs
+  violation violate crime theft piracy infringes invoice capped maximum price dollars euros strictly unwelcome`);
 
 const LIMITING_STEM = startsWithOneOf(`
   [a-z]+n['’]t$ [$€£] (?:non|un)?comm?erci nonfree prohibit forbid disallow restrict exclu exception proprietar
@@ -30,10 +33,14 @@ const LIMITING_STEM = startsWithOneOf(`
 const FOREIGN_LIMIT = startsWithOneOf(`
   (?:nicht|nur|keine?[nr]?|seulement|pas|sauf|s[oó]lo|solamente|apenas|somente|n[aã]o|niet|geen|alleen|nie)$
   (?:tylko|endast|inte|ikke|kun|pouze|sadece|hanya|tidak|vain|cấm|không)$ verbot untersag gewerb kom+er[zcs]
-  privat interdi uniquement prohibid proibid vietat verbod zabron zakaz yasak ticari dilarang`);
+  payant weiterverk ausgeschlossen [a-z]*pflichtig privat interdi uniquement prohibid proibid vietat verbod zabron zakaz yasak ticari dilarang`);
 const OTHER_SCRIPT_LIMIT =
   /[禁仅僅只勿不须須]|[商学學][用业業习習]|限[于於定]|[付收][费費]|のみ|금지|상업|запре|только|коммерч|нельзя/u;
-const LIMITING_LINK = /eula|commercial|commons-?clause|pricing|purchase|polyform|\/(?:by-n[cd]|terms|buy)\b/i;
+const LIMITING_LINK = new RegExp(
+  'eula|commercial|commons-?clause|pricing|purchase|polyform|proprietary|/(?:by-n[cd]|terms|buy)\\b' +
+    '|^(?:terms|restrictions?)\\.|licen[sc]e[-_.](?:enterprise|pro|ee)\\b|\\b(?:enterprise|pro|ee)[-_/]licen[sc]e',
+  'i',
+);
 
 /** A word with which someone limits, conditions or withdraws a permission. */
 export function isLimiting(word: Word): boolean {
@@ -41,6 +48,19 @@ export function isLimiting(word: Word): boolean {
   const { text } = word;
   return isLimitingWord(word) || LIMITING_STEM.test(text) || FOREIGN_LIMIT.test(text) || OTHER_SCRIPT_LIMIT.test(text);
 }
+
+/** Limiting words that are also parts of the names of people and companies. */
+export const isCommonInNames = oneOf('may limited government member day ban pas kun nie require custom secret price');
+
+/** The small words of personal names, company forms and spelled-out addresses. */
+export const joinsName = oneOf('van von der den dem de del della di da dos du la le ter bin dot sp z o r');
+
+/** Groups, fields and editions to which a permission could be confined. They also occur in the names of holders. */
+export const isAudience = oneOf(`
+  school academia academic university universities education teaching teacher classroom research researcher charity
+  charities church bank enterprise startup industry industries army armies friend partner
+  buyer purchaser backer donor insider premium professional preview study learning training
+  ai europe domestic territory country countries seat`);
 
 /** Words about who may do what. A sentence that has one must be understood word for word. */
 export const concernsTerms = oneOf(`
@@ -70,23 +90,56 @@ export const isFamiliar = oneOf(`
   several various many one some list history revision email home homepage address ownership derivative log
   protected dependencies externally begin end th st rd third party debian gnu linux system online website page
   copying lesser readme permissive osi approved january february march april june july august september october
-  november december`);
+  november december
+  obtain obtained obtaining receive received getting get appear appears appearing accompany accompanies accompanied
+  enclosed packaged packaging placed put location material authorship retained owned
+  dated specific detailed applicable relevant
+  description overview introduction preamble appendix statement header heading footer line next
+  chosen known aka referred hereinafter hereafter collectively namely plain readable format expression short
+  document src lib api sdk core subdirectory
+  subdirectories directories archive jar parent initial inception onward respectively usa question
+  consortium institute laboratory association incorporated
+  technologies technology initiative control metadata manual guide wiki reading copyleft liberal simple
+  local universal faq freely distributable redistributable`);
 
 /** Words that tell where a work came from or what it is, which makes the rest of their sentence a description. */
 export const isDescriptive = oneOf(`
   written developed created maintained contributed based derived adapted ported fork forked copied taken inspired
   thanks originally automatically interface`);
 
+/** Words of programming, which mark a sentence as one about what the code does. */
+export const isTechnical = oneOf(`
+  function method class classes routine declaration definition implementation implement implemented implementing
+  algorithm utility utilities helper wrapper binding parser parse parsing tokenizer lexer compiler compile compiled
+  interpreter debugger generator generated generate encoder decoder encoding coding decode encode convert converter
+  conversion compress compression driver plugin socket protocol buffer array string integer byte struct structure
+  macro constant variable enum iterator thread queue cache hash cipher checksum database query schema xml json html
+  css http tcp utf ascii unicode regex javascript typescript python java perl ruby php jquery kernel runtime header
+  script command shell syntax callback handler widget render rendering logging logger config configuration input
+  output stream serialization matrix vector pointer memory bug fix fixed patch refactoring cleanup todo build
+  makefile pylint eslint jshint vim emacs fileoverview brief param namespace constructor polyfill framework toolkit`);
+
+/** What a clause about keeping notices is made of. */
+export const isNoticeWord = oneOf(`
+  copyright permission license notice statement text list condition disclaimer paragraph next preceding foregoing
+  original entire entirety complete full existing prior current intact verbatim all any both in
+  with as well including retain reproduce include included contain keep kept preserve preserved retained reproduced
+  appear copy copies substantial portion documentation material provided accompanying distribution warranty
+  warranties author authorship attribution shall must`);
+
 export const isAboutLiability = oneOf('warranty warranties liable liability disclaim disclaimed merchantability');
 
 export const isDisclaimerWord = oneOf(`
-  warranty warranties liable liability disclaim disclaimed disclaimer merchantability merchantibility fitness
+  warranty warranties liable liability disclaim disclaimed disclaimer merchantability merchantibility merchantablity fitness
   particular purpose express expressed expressly implied kind basis event claim damage whether action contract tort
   negligence out arising connection direct indirect incidental special exemplary consequential noninfringement
   infringement whatsoever loss lost data even advised possibility regard supplier resulting caused satisfactory
   quality procurement substitute goods services profits business interruption theory strict title hereunder party
   documentation maintenance support updates enhancements law extent applicable accuracy punitive tortious dealings
-  performance specifically respect responsible held merchantable representation hope will useful guarantee`);
+  performance specifically respect responsible held merchantable representation hope will useful guarantee
+  limitation liabilities responsibility suitability fit reliability correctness completeness error defect fault
+  failure injury harm expense risk way circumstances manner nature related relating statutory legal equity result
+  foreseeable notified inability`);
 
 /** Words whose presence or absence inside a license's terms changes nothing. */
 export const isFiller = oneOf(`

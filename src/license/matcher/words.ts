@@ -23,11 +23,12 @@ export interface Range {
 
 export const LINK = '@';
 
+/** An address or file name is tried once per dotted run, which keeps a text of such runs fast. */
 const TOKEN = new RegExp(
   [
     String.raw`((?:(?:https?|ftp):/|www\.|/usr/)[^\s<>()[\]"'|]{0,500}[\w/]` +
-      String.raw`|\w[\w.+-]{0,60}@[\w-]{1,60}(?:\.[\w-]{1,60}){0,5}` +
-      String.raw`|\w[\w./-]{0,80}\.(?:com|org|net|io|dev|edu|txt|md|rst|html?|cs|js|ts|java|py|[ch])\b` +
+      String.raw`|(?<!\w[.-])\w[\w.+-]{0,60}@[\w-]{1,60}(?:\.[\w-]{1,60}){0,5}` +
+      String.raw`|(?<!\w[.-])\w[\w./-]{0,80}\.(?:com|org|net|io|dev|edu|txt|md|rst|html?|cs|js|ts|java|py|[ch])\b` +
       String.raw`(?:/[\w./-]*[\w/])?)`,
     String.raw`[\p{L}\p{M}]+(?:['’][a-zA-Z]{1,2}\b)?|\d{1,20}(?:\.\d{1,20}){0,5}|©|(?<=\d)\+|[$€£]\s?\d`,
   ].join('|'),

@@ -26,6 +26,16 @@ describe('full texts', () => {
     ['a holder in lower case', edited(MIT, 'Jane Doe', 'jdoe42 <jane@example.com>')],
     ['a holder that is a lower-case project', edited(MIT, 'Jane Doe', 'left-pad and other contributors')],
     ['a version control stamp', `$Id: LICENSE,v 1.3 2008/07/23 19:16:55 jdoe Exp $\n\n${MIT}`],
+    ['the older grant that lacks "sublicense"', edited(MIT, 'sublicense, ', '')],
+    ['a wider grant', edited(MIT, 'any person', 'any person or organization')],
+    ['a notice clause in other words', edited(MIT, 'shall be included in', 'must be retained in')],
+    ['no disclaimer', MIT.split('THE SOFTWARE IS PROVIDED')[0]!],
+    ['its own disclaimer', `${MIT.split('THE SOFTWARE IS PROVIDED')[0]}The software comes with no warranty.`],
+    ['particles in names', edited(MIT, 'Jane Doe', 'Jan van der Berg, Maria de la Cruz, Grant Price')],
+    ['a public body as holder', edited(MIT, 'Jane Doe', 'Department for Education')],
+    ['courtesies', `${MIT}\n\nThank you for using Zipper. Contributions are welcome.`],
+    ['a reassurance', `${MIT}\n\nIt is free for both personal and commercial use.`],
+    ['a note on trademarks', `${MIT}\n\nAll trademarks are the property of their respective owners.`],
     ['a credit', `${MIT}\n\nBased on earlier parsing work by John Roe.`],
     [
       'menus',
@@ -38,6 +48,10 @@ describe('full texts', () => {
   it('lets BSD name its holder', () => {
     const clause = 'Neither the name of the copyright holder nor the names of its contributors may';
     expect(identifyText(edited(BSD, clause, 'The name of Contoso Ltd may not'))).toBe('BSD-3-Clause');
+  });
+
+  it('takes BSD without its disclaimer', () => {
+    expect(identifyText(BSD.split('THIS SOFTWARE IS PROVIDED')[0]!)).toBe('BSD-3-Clause');
   });
 
   it('takes Apache without its appendix, or with it filled in', () => {
@@ -57,6 +71,10 @@ describe('notices', () => {
     ['Distributed under the MIT License. See `LICENSE` for more information.', 'MIT'],
     ['Licensed to the .NET Foundation under one or more agreements.\nIt licenses this file to you under MIT.', 'MIT'],
     ['left-pad is released under the 3-clause BSD license.', 'BSD-3-Clause'],
+    ['Zipper is freely distributable under the terms of the MIT license.', 'MIT'],
+    [edited(APACHE_NOTICE, 'this file', 'the files in this project'), 'Apache-2.0'],
+    ['The full text of the Apache License can be found in /usr/share/common-licenses/Apache-2.0.', 'Apache-2.0'],
+    ['Licensed under LGPLv2+. See /usr/share/common-licenses/LGPL-2.1.', 'LGPL-2.0-or-later'],
     ['Licensed under LGPLv2.1+', 'LGPL-2.1-or-later'],
     ['Licensed under version 2 of the GNU General Public License.', 'GPL-2.0-only'],
     ['Licensed under CC BY-NC 4.0.', 'CC-BY-NC-4.0'],

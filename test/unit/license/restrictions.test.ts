@@ -47,6 +47,18 @@ const RIDERS = [
   'This license begins in 2030.',
   'A key is necessary to run it in a business.',
   'The name of the author has to be in the product.',
+  'Parts are licensed under the following license: Contoso.',
+  'See LICENSE-ENTERPRISE.txt for details.',
+  'Reverse engineering is a violation.',
+  'Embedding the runtime takes a contract.',
+  'Derivative works are owned by Contoso.',
+  'Max 3 Developers',
+  'Pro Edition',
+  'The author disclaims this license.',
+  'It is free for personal use.',
+  'Thank you for using it at school.',
+  'Commercial licenses are available from Contoso.',
+  'Kostenpflichtig',
   'Nur für private Zwecke',
   'Die gewerbliche Nutzung ist untersagt.',
   'Toute utilisation en entreprise exige un accord écrit.',
@@ -98,11 +110,47 @@ describe.each(Object.entries(BASES))('%s', (_name, text) => {
   });
 });
 
+describe('another license named beside an open one', () => {
+  const body = edited(MIT, 'MIT License', '');
+
+  it.each([
+    'Elastic License',
+    'Elastic License 2.0',
+    'Server Side Public License',
+    'Business Source License 1.1',
+    'Functional Source License',
+    'PolyForm Shield',
+    'SSPL',
+    'CC BY-NC',
+    'JSON License',
+    'Open Core License',
+    'Fabrikam License',
+    'Jane Doe Split License',
+    'MICROSOFT SOFTWARE LICENSE TERMS',
+    'This project is under the Elastic License.',
+    'The ee folder is licensed under the license in ee/LICENSE.',
+  ])('%s leaves no id', (name) => {
+    expect(identifyText(`${name}\n\n${body}`)).toBeNull();
+    expect(identifyText(`${MIT}\n\n${name}`)).toBeNull();
+  });
+
+  it('takes a title for the name of the project when the text names that project', () => {
+    expect(identifyText(`Fabrikam License\n\n${edited(body, 'Jane Doe', 'The Fabrikam Authors')}`)).toBe('MIT');
+  });
+});
+
 describe('small edits', () => {
   it.each<[keyof typeof BASES, string, string]>([
     ['MIT', ', and/or sell', ''],
     ['MIT', 'modify, ', ''],
-    ['MIT', 'sublicense, ', ''],
+    ['MIT', 'sublicense, and/or sell', 'and/or'],
+    ['MIT', ', and to permit persons to whom the Software is furnished to do so', ''],
+    ['MIT', 'this software and', 'this software Header Files and'],
+    ['MIT', 'Jane Doe', 'Contoso, strictly in-house'],
+    ['BSD', 'and use in', 'and use of Unmodified Software in'],
+    ['BSD', 'binary forms,', 'binary forms of the Documentation,'],
+    ['BSD', 'must retain the above', 'must be unmodified and retain the above'],
+    ['APACHE_NOTICE', 'use this file except', 'use this file commercially except'],
     ['MIT', 'and/or sell', 'but not sell'],
     ['MIT', 'and/or sell', 'and/or ~~sell~~'],
     ['MIT', 'free of charge, ', ''],
@@ -154,7 +202,7 @@ describe('small edits', () => {
 });
 
 it.each([
-  ['MIT', MIT, 'use copy modify merge publish distribute sublicense sell free without'],
+  ['MIT', MIT, 'use copy modify merge publish distribute sell free without'],
   ['BSD', BSD, 'Redistribution use source binary modification permitted'],
 ])('gives %s no id once any word of its grant is gone', (_name, text, grant) => {
   const without = (word: string) => text.replace(new RegExp(`\\b${word}\\b`), '');
