@@ -74,6 +74,8 @@ export const shop = crawledOnce(
     await crawler.sync();
     // Acme.Linked stays pending, since the source `web` is off.
     await eventually(async () => expect((await crawler.status()).licenses.pending).toBe(1));
+    // InnoDB renews its statistics some seconds after a load. Until then it plans as if the tables were empty.
+    await crawler.db.rows('ANALYZE TABLE package, package_version, dependency_edge, version_license, change_event');
   },
   { LICENSE_SOURCES: 'nuget,github' },
 );
