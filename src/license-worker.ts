@@ -14,6 +14,8 @@ import { hasOutdatedTexts, reidentifyTexts } from './store/licenses/texts.js';
 import { frontierWorkflowId, wakeSignal } from './workflows/wake.js';
 
 const WAKE_CHECK_MS = 500;
+const EAGER_WAKES = 3;
+const CHECKS_PER_LATE_WAKE = 6;
 const LEFTOVER_CHECK_MS = 2000;
 
 interface LicenseWorkerSetup {
@@ -48,9 +50,14 @@ export function startLookups(setup: LicenseWorkerSetup): { runner: LookupRunner;
   const { db, log, client, taskQueue } = setup;
   const runner = new LookupRunner(setup);
   const stopped = new AbortController();
+  let checksNeglected = new Map<number, number>();
   const chores = [
     repeat(log, 'wake the license frontier', WAKE_CHECK_MS, async () => {
-      for (const partition of await runner.neglectedPartitions()) {
+      const neglected = await runner.neglectedPartitions();
+      checksNeglected = new Map(neglected.map((partition) => [partition, (checksNeglected.get(partition) ?? 0) + 1]));
+      for (const [partition, checks] of checksNeglected) {
+        // A partition that stays due is most likely in another worker's hands.
+        if (checks > EAGER_WAKES && checks % CHECKS_PER_LATE_WAKE !== 0) continue;
         const options = { ...frontierOptions(taskQueue, partition), signal: wakeSignal };
         await client.workflow.signalWithStart('licenseFrontier', options);
       }

@@ -80,6 +80,7 @@ export async function startWorker({ settings, source, db, temporal, log }: Worke
     finished: Promise.race(runs),
     async stop() {
       for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+      await lookups?.runner.windDown();
       await Promise.all([lookups?.stop(), ...chores.map((stop) => stop()), feed.close()]);
       await Promise.allSettled(runs);
       await connection.close();

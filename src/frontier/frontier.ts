@@ -17,10 +17,6 @@ export function createFrontier(db: Database, clock?: Clock): Frontier {
   };
   return {
     async claim(request) {
-      for (const name of ['hosts', 'batchSize'] as const) {
-        const count = request[name] ?? 1;
-        if (!Number.isInteger(count) || count < 1) throw new RangeError(`${name} must be a whole number from 1`);
-      }
       while (request.kinds.length > 0 && !(await readState(db)).paused) {
         const { claims, forbidden } = await db.transaction(async (tx) => leaseEntries(tx, request, await timeOf(tx)));
         const outcome = { type: 'unreachable', reason: 'robots.txt does not allow it' } as const;

@@ -1,5 +1,6 @@
 import { migrate } from '../store/migrate.js';
 import { openDatabase } from '../store/open.js';
+import { checkClaimRequest, checkSettlements } from './checks.js';
 import type { Clock, Frontier } from './claims.js';
 import { createFrontier } from './frontier.js';
 
@@ -29,5 +30,16 @@ export async function openFrontier({ databaseUrl, clock }: FrontierOptions): Pro
     await db.close();
     throw error;
   }
-  return { ...createFrontier(db, clock), close: () => db.close() };
+  const frontier = createFrontier(db, clock);
+  return {
+    async claim(request) {
+      checkClaimRequest(request);
+      return frontier.claim(request);
+    },
+    async settle(settlements) {
+      checkSettlements(settlements);
+      return frontier.settle(settlements);
+    },
+    close: () => db.close(),
+  };
 }

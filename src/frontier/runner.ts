@@ -25,6 +25,7 @@ const TRICKLE = 2;
 const TURN_MS = 15_000;
 /** A turn does not end just before a host may be asked again. */
 const LINGER_MS = 2500;
+const GRACE_MS = 1000;
 
 export interface Turn {
   claimed: number;
@@ -47,7 +48,7 @@ export class LookupRunner {
   private readonly running = new Set<Running>();
   private readonly turns = new Map<Promise<Turn>, number>();
   private readonly stopped = new AbortController();
-  private readonly pauseWatch = setInterval(() => this.isHalted && this.abortAll(), POLL_MS);
+  private readonly pauseWatch = setInterval(() => this.setup.feed.pool.paused && this.abortAll(), POLL_MS);
   private readers: Promise<Readers> | undefined;
 
   constructor(private readonly setup: { db: Database; feed: Feed; settings: Settings; log: Log }) {
@@ -69,12 +70,18 @@ export class LookupRunner {
     return turn;
   }
 
-  /** Gives every claim back. */
-  async stop(): Promise<void> {
+  /** Begins no more requests, and gives those under way a moment, so that they need not be made again. */
+  async windDown(): Promise<void> {
     this.stopped.abort();
-    this.abortAll();
+    for (const { isFeed, stop } of this.running) if (isFeed) stop.abort();
     await Promise.allSettled(this.turns.keys());
-    await Promise.all([...this.running].map(({ done }) => done));
+    await Promise.race([this.allDone(), sleep(GRACE_MS, undefined, { ref: false })]);
+  }
+
+  /** Gives back every claim that `windDown` left. */
+  async stop(): Promise<void> {
+    this.abortAll();
+    await this.allDone();
     clearInterval(this.pauseWatch);
     this.share.close();
     await (await this.readers)?.close();
@@ -93,8 +100,8 @@ export class LookupRunner {
       for (const job of groupBy(claims, ({ lease }) => lease).values()) this.start(partition, job);
       claimed += claims.length;
       const isIdle = this.runningIn(partition).length === 0;
-      if (isIdle && (await duePartitions(this.setup.db, scope, LINGER_MS)).length === 0)
-        return { claimed, more: false };
+      const isDone = isIdle && (await duePartitions(this.setup.db, scope, LINGER_MS)).length === 0;
+      if (isDone) return { claimed, more: false };
       if (claims.length === 0 || this.share.catalogIsBusy) await this.rest(partition);
     }
     return { claimed, more: true };
@@ -145,6 +152,10 @@ export class LookupRunner {
     const settlements = await readers.read(job, stop.signal);
     this.setup.log.debug({ kind: job[0].kind, outcomes: settlements.map(({ outcome }) => outcome.type) }, 'Looked up');
     await this.frontier.settle(settlements);
+  }
+
+  private allDone(): Promise<unknown> {
+    return Promise.all([...this.running].map(({ done }) => done));
   }
 
   private abortAll(): void {

@@ -28,7 +28,7 @@ interface SettleOptions {
 
 /** Commits readings, the entries' and hosts' next turns, and the versions to relabel. Returns how many were held. */
 export async function commitSettlements(db: Database, given: Settlement[], options: SettleOptions): Promise<number> {
-  const settlements = given.map(withinLimits);
+  const settlements = given.map(normalized);
   const texts = settlements.flatMap(({ claim, outcome }) =>
     outcome.type === 'text' && claim.kind !== 'robots' ? [outcome.text] : [],
   );
@@ -57,8 +57,11 @@ export async function commitSettlements(db: Database, given: Settlement[], optio
   });
 }
 
-function withinLimits(settlement: Settlement): Settlement {
+function normalized(settlement: Settlement): Settlement {
   const { claim, outcome } = settlement;
+  if (outcome.type === 'unchanged' && !claim.validators.etag && !claim.validators.lastModified) {
+    return { ...settlement, outcome: { type: 'failed', reason: 'HTTP 304 to a request that was not conditional' } };
+  }
   if ('reason' in outcome) return { ...settlement, outcome: { ...outcome, reason: brief(outcome.reason) } };
   if (outcome.type !== 'text' || outcome.text.length <= LONGEST_TEXT || claim.kind === 'robots') return settlement;
   return { ...settlement, outcome: { type: 'unreachable', reason: 'the text is over the limit of 1 MiB' } };

@@ -7,6 +7,7 @@ import { readFrontierStatus, readLicenseCounts } from '../../store/licenses/lice
 import { countLookupsAhead, countLookupsFor, readWaiting, type Waiting } from '../../store/licenses/outlook.js';
 import { hasRelabelling } from '../../store/licenses/relabel-queue.js';
 import { relabelQueued, relabelVersions } from '../../store/licenses/relabel.js';
+import { retryLookupsNow } from '../../store/licenses/retry-now.js';
 import { hasOutdatedTexts, reidentifyTexts } from '../../store/licenses/texts.js';
 import { warnAboutGithubQuota } from '../crawl-progress.js';
 import { describeLicenseStatus } from '../license-status.js';
@@ -18,15 +19,20 @@ import { runWithWorker, withTemporal, type WorkSession } from '../temporal-sessi
 const POLL_MS = 250;
 
 export function define(command: Command): void {
-  addSettings(command, 'worker').addOption(noWorkerOption()).addOption(jsonOption()).action(enrich);
+  addSettings(command, 'worker')
+    .option('--retry', 'first make failed lookups due, as after a change of token or settings')
+    .addOption(noWorkerOption())
+    .addOption(jsonOption())
+    .action(enrich);
 }
 
-function enrich(flags: CommonFlags): Promise<void> {
+function enrich(flags: CommonFlags & { retry?: boolean }): Promise<void> {
   return withTemporal(flags, async (session) => {
     const { db, settings } = session;
     warnAboutGithubQuota(session);
-    await runWithWorker(flags, session, (working) => waitForLookups(working));
     const kinds = enabledKinds(settings.licenseSources);
+    if (flags.retry) await retryLookupsNow(db, kinds);
+    await runWithWorker(flags, session, (working) => waitForLookups(working));
     const waiting = (await readWaiting(db)).map((each) => ({ ...each, enabled: kinds.includes(each.kind) }));
     const result = { licenses: await readLicenseCounts(db), frontier: await readFrontierStatus(db), waiting };
     await printResult(flags, result, () => [

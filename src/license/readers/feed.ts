@@ -54,7 +54,15 @@ async function readBatch(access: FeedAccess, claims: Claim[], signal: AbortSigna
     });
     return { claim, url, outcome: fetched.ok ? fetched.value : outcomeOf(fetched, claim) };
   };
-  return Promise.all(claims.map((claim) => access.admit(() => readOne(claim), signal)));
+  // What was read before a stop is kept.
+  const readUnlessStopped = (claim: Claim): Promise<Settlement> =>
+    access
+      .admit(() => readOne(claim), signal)
+      .catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+        return { claim, outcome: { type: 'released' } };
+      });
+  return Promise.all(claims.map(readUnlessStopped));
 }
 
 /** The flat container lags the catalog, so a first 404 is only a failure. */

@@ -1,9 +1,10 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '../../errors.js';
 import type { Claim, Outcome, Settlement } from '../../frontier/claims.js';
 import { Refusal } from '../../frontier/guard.js';
+import { parseVersion } from '../../nuget/version.js';
 import { licenseSection } from '../matcher/readme-section.js';
 import { parseGitLocator } from '../sources.js';
 import { decodeText } from './decode-text.js';
@@ -11,6 +12,8 @@ import { GitFailure, runGit, type GitPlace } from './git-process.js';
 import type { GithubAccess } from './github.js';
 
 const LIMITS = { maxBytes: 200 * 1024 * 1024, timeMs: 4 * 60_000, parent: tmpdir() };
+const FOLDER_PREFIX = 'nuget-crawler-clone-';
+const ABANDONED_AFTER_MS = 60 * 60_000;
 const LICENSE_FILE = /^(?:[\w.]+[-_])?(?:(?:un)?licen[sc]e|copying|eula)(?:[-_.][\w.-]+)?$/i;
 const NOT_TERMS = /third|3rd|\.(?:cs|fs|vb|js|ts|py|sh|ps1|json|xml|ya?ml|config|lic|licenseheader|png|svg)$/i;
 const README = /^readme(?:\.(?:md|markdown|txt|rst))?$/i;
@@ -28,7 +31,8 @@ export async function readFromClone(
   limits = LIMITS,
 ): Promise<Settlement[]> {
   const url = `${access.settings.githubServerUrl}/${parseGitLocator(claims[0].locator).repository}.git`;
-  const folder = await mkdtemp(join(limits.parent, 'nuget-crawler-clone-'));
+  await removeAbandonedClones(limits.parent);
+  const folder = await mkdtemp(join(limits.parent, FOLDER_PREFIX));
   const tooSlow = new AbortController();
   const timer = setTimeout(() => tooSlow.abort(new Error('the clone took too long')), limits.timeMs);
   const place = { folder, maxBytes: limits.maxBytes, signal: AbortSignal.any([stop, tooSlow.signal]) };
@@ -54,6 +58,20 @@ export async function readFromClone(
   } finally {
     clearTimeout(timer);
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** A worker that was killed could not remove its own. */
+async function removeAbandonedClones(parent: string): Promise<void> {
+  for (const name of (await readdir(parent)).filter((each) => each.startsWith(FOLDER_PREFIX))) {
+    try {
+      const { mtimeMs, uid } = await stat(join(parent, name));
+      const isAbandoned = uid === process.getuid?.() && Date.now() - mtimeMs > ABANDONED_AFTER_MS;
+      if (isAbandoned) await rm(join(parent, name), { recursive: true, force: true });
+    } catch (error) {
+      // Its own worker has just removed it.
+      if (codeOf(error) !== 'ENOENT') throw error;
+    }
   }
 }
 
@@ -85,7 +103,7 @@ async function clone({ fetcher }: GithubAccess, place: GitPlace, url: string): P
 /** A version is read at its commit, else at its tag, else on the default branch. */
 async function versionReader(git: Git): Promise<(locator: string) => Promise<Outcome>> {
   const listing = (await git('ls-remote', '--tags', '--refs', 'origin')).toString();
-  const tags = new Map(Array.from(listing.matchAll(/\trefs\/tags\/(.+)/g), ([, tag = '']) => [tag.toLowerCase(), tag]));
+  const tags = new Map(Array.from(listing.matchAll(/\trefs\/tags\/(.+)/g), ([, tag = '']) => [versionIn(tag), tag]));
   const outcomes = new Map<string | undefined, Outcome | null>();
   const readAt = async (ref?: string): Promise<Outcome | null> => {
     if (!outcomes.has(ref)) outcomes.set(ref, await (ref ? readRef(git, ref) : readDefaultBranch(git)));
@@ -93,13 +111,18 @@ async function versionReader(git: Git): Promise<(locator: string) => Promise<Out
   };
   return async (locator) => {
     const { version, commit } = parseGitLocator(locator);
-    const tag = tags.get(`v${version.toLowerCase()}`) ?? tags.get(version.toLowerCase());
+    const tag = tags.get(version.toLowerCase());
     for (const ref of [...(commit ? [commit] : []), ...(tag ? [`refs/tags/${tag}`] : []), undefined]) {
       const outcome = await readAt(ref);
       if (outcome) return outcome;
     }
     return { type: 'absent', reason: 'the repository is empty' };
   };
+}
+
+/** `v2.0` is the tag of 2.0.0. A tag such as `v2` is not: it tends to move with each release. */
+function versionIn(tag: string): string | undefined {
+  return tag.includes('.') ? parseVersion(tag.replace(/^v/i, ''))?.normalized.toLowerCase() : undefined;
 }
 
 async function readRef(git: Git, ref: string): Promise<Outcome | null> {

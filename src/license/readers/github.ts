@@ -24,7 +24,11 @@ export interface GithubAccess {
 }
 
 /** One call to the repository's license API, or two the first time after a rename. */
-export async function readGithubLicense(access: GithubAccess, claim: Claim, signal: AbortSignal): Promise<Report> {
+export async function readGithubLicense(
+  access: GithubAccess,
+  claim: Pick<Claim, 'locator' | 'validators'>,
+  signal: AbortSignal,
+): Promise<Report> {
   const { githubApiUrl, githubToken } = access.settings;
   const isOnApi = (url?: string): url is string => url?.startsWith(`${githubApiUrl}/`) === true;
   const { location, etag } = claim.validators;
