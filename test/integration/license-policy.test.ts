@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { findUnownedSources } from '../../src/store/licenses/license-status.js';
 import { setUpCrawler } from '../support/crawler.js';
 import { licenseAnswer, startGithub } from '../support/github.js';
-import { embedded, labelsOf, release } from '../support/licenses.js';
+import { embedded, evidenceOf, labelsOf, release } from '../support/licenses.js';
 import { html, redirectTo, startModel, startPages } from '../support/sites.js';
 import { APACHE, BSD, MIT } from '../unit/license/texts.js';
 
@@ -42,7 +42,15 @@ describe('the license policy', () => {
     expect(await crawler.json(['enrich'])).toMatchObject({
       licenses: { identified: 5, custom: 4, none: 1, pending: 0, unreachable: 0 },
       frontier: { githubQuota: { remaining: 4000 } },
+      waiting: [],
     });
+    // No model is configured, so the restricted text is not listed as waiting for one.
+    expect((await crawler.status()).frontier.queues.map(({ kind }) => kind)).toEqual([
+      'embedded-file',
+      'nuspec',
+      'github',
+      'github-file',
+    ]);
     expect(await labelsOf(crawler)).toEqual({
       DeprecatedUrl: 'Apache-2.0 from embedded-file',
       Placeholder: 'none',
@@ -60,7 +68,7 @@ describe('the license policy', () => {
     expect(github.api.paths().sort()).toEqual(
       ['mit', 'other', 'renamed-file', 'restricted'].map((name) => `/repos/acme/${name}/license`),
     );
-    const { stdout } = await crawler.cli('show', 'OldVersion', '1.0.0', '--evidence');
+    const stdout = await evidenceOf(crawler, 'OldVersion');
     expect(stdout).toContain(`${github.api.origin}/repos/acme/mit/license`);
     expect(stdout).toMatch(/Read +\d{4}-\d\d-\d\dT/);
     expect(stdout).toContain('| Permission is hereby granted');
@@ -151,8 +159,9 @@ describe('the license policy', () => {
     expect(keysSeenBy(github.api)).toEqual(new Set(['Bearer github-token']));
     expect(keysSeenBy(model)).toEqual(new Set(['Bearer model-key']));
     expect(keysSeenBy(github.server, site, parked, closed)).toEqual(new Set([undefined]));
-    const { stdout } = await crawler.cli('show', 'Restricted', '1.0.0', '--evidence');
-    expect(stdout).toContain('MIT, model-labelled');
-    expect(stdout).toContain('the text is an altered MIT');
+    const evidence = await evidenceOf(crawler, 'Restricted');
+    expect(evidence).toContain('MIT, model-labelled');
+    expect(evidence).toContain('the text is an altered MIT');
+    expect((await crawler.status()).frontier.queues).toContainEqual(expect.objectContaining({ kind: 'llm', due: 0 }));
   });
 });

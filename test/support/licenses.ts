@@ -1,4 +1,6 @@
+import { describeEvidence } from '../../src/cli/evidence.js';
 import type { SampleEvent } from '../../src/local/sample-feed/event.js';
+import { readEvidence } from '../../src/store/licenses/evidence.js';
 import type { Crawler } from './crawler.js';
 import { push } from './events.js';
 
@@ -19,4 +21,14 @@ export async function labelsOf(crawler: Crawler) {
       (license.inferred ? ', inferred' : ''),
   ]);
   return Object.fromEntries(entries) as Record<string, string>;
+}
+
+export async function versionIdOf({ db }: Crawler, name: string, version = '1.0.0') {
+  const query = 'SELECT id FROM package_version WHERE name = ? AND version = ?';
+  return (await db.only<{ id: number }>(query, [name, version])).id;
+}
+
+/** What `show --evidence` adds for a version. */
+export async function evidenceOf(crawler: Crawler, name: string, version?: string) {
+  return describeEvidence(await readEvidence(crawler.db, await versionIdOf(crawler, name, version))).join('\n');
 }

@@ -33,7 +33,9 @@ function enrich(flags: CommonFlags & { retry?: boolean }): Promise<void> {
     const kinds = enabledKinds(settings.licenseSources);
     if (flags.retry) await retryLookupsNow(db, kinds);
     await runWithWorker(flags, session, (working) => waitForLookups(working));
-    const waiting = (await readWaiting(db)).map((each) => ({ ...each, enabled: kinds.includes(each.kind) }));
+    const waiting = (await readWaiting(db))
+      .filter(({ kind }) => kind !== 'llm' || settings.llmModel !== undefined)
+      .map((each) => ({ ...each, enabled: kinds.includes(each.kind) }));
     const result = { licenses: await readLicenseCounts(db), frontier: await readFrontierStatus(db), waiting };
     await printResult(flags, result, () => [
       'No license lookup is due.',

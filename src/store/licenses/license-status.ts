@@ -24,14 +24,18 @@ export async function readLicenseCounts(sql: Sql): Promise<Record<LicenseStatus,
   return Object.fromEntries(entries) as Record<LicenseStatus, number>;
 }
 
-/** It reads the hosts' rows, and of the entries only those whose timers have run out. */
+/**
+ * It reads the hosts' rows, and of the entries only those whose timers have run out. Texts are queued for a model even
+ * when there is none, and no label waits for them, so they are left out until a model has been asked.
+ */
 export async function readFrontierStatus(sql: Sql): Promise<FrontierStatus> {
   const queues = await sql.rows<FrontierStatus['queues'][number]>(
     `SELECT kind, partition_number AS \`partition\`, COUNT(*) AS hosts, SUM(backlog) AS backlog,
             SUM(ready + IF(timer_at <= NOW(3), (
               SELECT COUNT(*) FROM frontier_entry AS e
               WHERE e.host_id = h.id AND e.due_at > ${READY} AND e.due_at <= NOW(3)), 0)) AS due
-     FROM frontier_host AS h GROUP BY kind, partition_number ORDER BY kind, partition_number`,
+     FROM frontier_host AS h WHERE kind <> 'llm' OR next_at > ${READY}
+     GROUP BY kind, partition_number ORDER BY kind, partition_number`,
   );
   const backingOff = await sql.rows<FrontierStatus['backingOff'][number]>(
     `SELECT kind, name AS host, next_at AS until, failures, backlog, last_error AS reason FROM frontier_host
