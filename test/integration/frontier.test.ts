@@ -1,20 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import type { Claim, Outcome } from '../../src/frontier/index.js';
 import { readEvidence } from '../../src/store/licenses/evidence.js';
-import { findUnownedSources } from '../../src/store/licenses/license-status.js';
+import { findUnownedSources, readFrontierStatus } from '../../src/store/licenses/license-status.js';
 import { prioritizeVersions } from '../../src/store/licenses/urgency.js';
 import { setPaused } from '../../src/store/state.js';
-import { setUpCrawler, type Crawler } from '../support/crawler.js';
+import { setUpCrawler } from '../support/crawler.js';
 import { DAY, HOUR, MINUTE, SECOND, setUpFrontier } from '../support/frontier.js';
-import { embedded, labelsOf, release } from '../support/licenses.js';
+import { embedded, labelsOf, release, versionIdOf } from '../support/licenses.js';
 import { APACHE, MIT } from '../unit/license/texts.js';
 
 const NO_ROBOTS: Outcome = { type: 'absent', reason: 'HTTP 404' };
 const text = (words: string): Outcome => ({ type: 'text', text: words });
 const inRepository = (name: string) => ({ projectUrl: `https://github.com/acme/${name}` });
-
-const versionIdOf = async ({ db }: Crawler, name: string) =>
-  (await db.only<{ id: number }>('SELECT MIN(id) AS id FROM package_version WHERE name = ?', [name])).id;
 
 describe('the frontier, on a logical clock', () => {
   it('drains 10,000 URLs over 200 hosts, each fetched once and no host asked early', async () => {
@@ -74,6 +71,29 @@ describe('the frontier, on a logical clock', () => {
     await expect(settle(claim!, { type: 'answer', model: 'm', expression: 'MIT' })).rejects.toThrow('kind of claim');
     await settle(claim!, { type: 'unchanged' });
     expect(await nextClaim('github')).toMatchObject({ claim: { attempts: 1 } });
+  });
+
+  it('reads what cannot change once, and reports what is due in each partition', async () => {
+    const { frontier, db, clock, seed, settle, nextClaim } = await setUpFrontier();
+    const [commit, tag, branch] = ['a1'.repeat(20), 'v1.2.0', 'main'].map((ref) => `acme/lib/${ref}/LICENSE`);
+    await seed('github-file', [commit!, tag!, branch!]);
+    await seed('embedded-file', ['acme/1.0.0']);
+    expect((await readFrontierStatus(db)).queues).toEqual([
+      { kind: 'embedded-file', partition: 0, hosts: 1, backlog: 1, due: 1 },
+      { kind: 'github-file', partition: 1, hosts: 1, backlog: 3, due: 3 },
+    ]);
+    expect(await frontier.claim({ kinds: ['github-file'], partition: 0 })).toEqual([]);
+    for (const kind of ['embedded-file', 'github-file', 'github-file', 'github-file'] as const) {
+      await settle((await nextClaim(kind)).claim, text(MIT));
+    }
+    const revisited = [];
+    for (let n = 0; n < 3; n++) {
+      clock.now += 1000 * DAY;
+      const claims = await frontier.claim({ kinds: ['embedded-file', 'github-file'], hosts: 2 });
+      await frontier.settle(claims.map((claim) => ({ claim, outcome: text(MIT) })));
+      revisited.push(...claims.map(({ locator }) => locator));
+    }
+    expect(revisited).toEqual([branch, branch, branch]);
   });
 
   it('serves the most wanted first, climbs the retry ladder, and keeps old versions under their old terms', async () => {

@@ -6,7 +6,7 @@ import { jsonLines, runCli } from '../support/cli.js';
 import { eventually, scratchFolder, setUpCrawler } from '../support/crawler.js';
 import { at } from '../support/events.js';
 import { licenseAnswer, quotaUsedUp, startGithub } from '../support/github.js';
-import { embedded, labelsOf, release } from '../support/licenses.js';
+import { embedded, evidenceOf, labelsOf, release } from '../support/licenses.js';
 import { never, startSite } from '../support/sites.js';
 import { APACHE, MIT } from '../unit/license/texts.js';
 
@@ -132,12 +132,11 @@ describe('the license command', () => {
     ]);
     await override('acme', '--clear', '--reason', 'Withdrawn');
     expect(Object.values(await labelsOf(crawler))).toEqual(['custom from override', 'ISC from expression', 'pending']);
-    const [shown, ...refused] = await Promise.all([
-      crawler.cli('show', 'Acme', '2.0.0', '--evidence'),
+    expect(await evidenceOf(crawler, 'Acme', '2.0.0')).toContain(reason);
+    const refused = await Promise.all([
       override('Acme', '9.0', '--custom', '--reason', 'x'),
       override('Acme', '--expression', 'Freeware', '--reason', 'x'),
     ]);
-    expect(shown.stdout).toContain(reason);
     expect(refused).toMatchObject([
       { code: 2, stderr: expect.stringContaining('Acme 9.0.0 is not in the database') },
       { code: 2, stderr: expect.stringContaining('Give an SPDX expression') },

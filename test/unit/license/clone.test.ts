@@ -44,6 +44,17 @@ describe('a clone', () => {
     expect(readdirSync(parent)).toEqual([]);
   });
 
+  it('serves any number of versions without a ref for the requests of one', async () => {
+    const github = await startGithub();
+    github.addRepository('acme/lib', [{ files: { LICENSE: MIT } }]);
+    const { read } = clonerOf(github.server.origin);
+    await read('acme/lib 1.0.0');
+    const forOne = github.server.visits.splice(0).length;
+    const outcomes = await read(...Array.from({ length: 50 }, (_, n) => `acme/lib 1.0.${n}`));
+    expect(outcomes).toMatchObject(Array(50).fill({ text: MIT }));
+    expect(github.server.visits).toHaveLength(forOne);
+  });
+
   it('does not prompt for a password, or follow a redirect to another host', async () => {
     const other = await startPages({});
     const github = await startGithub({}, { [`/acme/away.git/${INFO}`]: redirectTo(`${other.origin}/x.git/${INFO}`) });
