@@ -1,5 +1,7 @@
 import { fetchCatalogIndex } from '../nuget/persistence.js';
 import { laterStamp, stampOf } from '../nuget/stamp.js';
+import type { Sql } from '../store/database.js';
+import { findUnownedSources } from '../store/licenses/license-status.js';
 import { readState } from '../store/state.js';
 import type { AuditScope, Gap } from './gap.js';
 import { auditListings, auditPointers } from './packages.js';
@@ -30,6 +32,13 @@ export async function audit(
       pages: index.pages.filter((page) => page.stamp >= (scope.since ?? '')).length,
       packagesCompared: compared,
     },
-    gaps: [...pageGaps, ...pointerGaps, ...listingGaps],
+    gaps: [...pageGaps, ...pointerGaps, ...listingGaps, ...(await auditLicenseSources(scope.db))],
   };
+}
+
+async function auditLicenseSources(db: Sql): Promise<Gap[]> {
+  return (await findUnownedSources(db)).map(({ kind, locator }) => ({
+    kind: 'license-source',
+    detail: `nothing is going to read the ${kind} source ${locator}`,
+  }));
 }

@@ -46,6 +46,18 @@ describe('audit', () => {
     expect((await crawler.status()).licenses.identified).toBe(13);
   });
 
+  it('catches a license source that the frontier has lost, and --repair hands it over again', async () => {
+    const file = { licenseExpression: undefined, licenseFile: 'LICENSE.txt' };
+    const crawler = await setUpCrawler([push('A', '1.0.0', 1, 0, file), push('B', '1.0.0', 2, 0, file)]);
+    await crawler.sync();
+    expect(await crawler.json(['audit'])).toMatchObject({ gaps: [] });
+    await crawler.db.run('DELETE FROM frontier_entry');
+    const lost = [{ kind: 'license-source' }, { kind: 'license-source' }];
+    expect(await crawler.json(['audit'], 3)).toMatchObject({ gaps: lost });
+    expect(await crawler.json(['audit', '--repair', '--no-worker'])).toMatchObject({ gaps: [], repaired: lost });
+    expect(await crawler.db.rows('SELECT source_id FROM frontier_entry')).toHaveLength(2);
+  });
+
   it('takes what the source committed in the last hours as lag, and anything older as a gap', async () => {
     const crawler = await setUpCrawler([push('A', '1.0.0', 1)]);
     await crawler.sync();

@@ -7,6 +7,8 @@ import { foldId } from '../../nuget/id.js';
 import type { Stamp } from '../../nuget/stamp.js';
 import { recountLicenses } from '../../store/audit.js';
 import { makeDeadLettersDue } from '../../store/dead-letters.js';
+import { findUnownedSources } from '../../store/licenses/license-status.js';
+import { prioritizeVersions } from '../../store/licenses/urgency.js';
 import { EXIT } from '../exit-codes.js';
 import {
   addSettings,
@@ -97,6 +99,8 @@ async function repair(session: WorkSession, flags: AuditFlags, gaps: Gap[]): Pro
   });
   if (error !== null) throw new ExplainedError(`The repair did not finish: ${error}`);
   if (ofKind('missing-row').length > 0) await recountLicenses(session.db);
+  const unowned = await findUnownedSources(session.db);
+  await prioritizeVersions(session.db, distinctAscending(unowned.map((source) => source.versionId)));
 }
 
 function packagesOf(gaps: Gap[]): string[] {
@@ -104,7 +108,7 @@ function packagesOf(gaps: Gap[]): string[] {
 }
 
 function subjectOf({ kind, page, id, version, detail }: Gap): string {
-  return JSON.stringify([kind, page, id, version, kind === 'missing-page' && detail]);
+  return JSON.stringify([kind, page, id, version, page === undefined && id === undefined && detail]);
 }
 
 async function report(flags: AuditFlags, result: AuditReport & { repaired?: Gap[] }): Promise<void> {
