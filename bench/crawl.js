@@ -1,0 +1,85 @@
+// A whole sync through real Temporal and MySQL, beside a bare baseline. See docs/performance.md.
+import assert from 'node:assert/strict';
+import console from 'node:console';
+import { cpus, totalmem } from 'node:os';
+import process from 'node:process';
+import { URL } from 'node:url';
+import { Command } from 'commander';
+import { integerArgument } from '../dist/cli/options.js';
+import { runBaseline } from './baseline.js';
+import { measureReads, measureUpkeep } from './daily-use.js';
+import { startFeed } from './feed.js';
+import { measureHistories } from './histories.js';
+import { countRows, databaseBytes } from './mysql-counters.js';
+import { setUpProduct } from './product.js';
+import { StateDigest } from './state-digest.js';
+import { watchUsage } from './usage.js';
+
+const { leaves, pageSize, latency } = new Command('npm run bench --')
+  .option('--leaves <n>', 'catalog leaves in the feed', integerArgument(1), 150_000)
+  .option('--page-size <n>', 'leaves in each page; default: as on nuget.org', integerArgument(1))
+  .option('--latency <ms>', 'how long the feed takes to answer', integerArgument(0), 20)
+  .parse()
+  .opts();
+
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`);
+const feed = await startFeed({ leaves, pageSize, latencyMs: latency });
+const product = setUpProduct(feed.source);
+try {
+  const { services, seconds } = await measureSync();
+  await checkEndState();
+  report('Histories', await measureHistories(services.temporalAddress));
+  report('Reading', await measureReads(product, services.db));
+  const baseline = await runBaseline(feed.source, new URL('/baseline', services.databaseUrl).href);
+  report('Against the baseline', {
+    'baseline, leaves a second': Math.round(baseline.leaves / baseline.seconds),
+    ratio: Number((baseline.seconds / seconds).toFixed(2)),
+  });
+  report('Keeping current', await measureUpkeep(product, services.db, feed));
+} finally {
+  await Promise.all([product.close(), feed.close()]);
+}
+
+/** The clock runs from an empty home: creating and starting MySQL and Temporal is part of it. */
+async function measureSync() {
+  const feedUsage = watchUsage(feed.pid, { fromStart: false });
+  const sync = product.run(['sync']);
+  const services = await product.holdServices();
+  const [mysql, temporal] = [watchUsage(services.mysqlPid), watchUsage(services.temporalPid)];
+  const { seconds, usage } = await sync;
+  console.table({ worker: usage, MySQL: mysql(), Temporal: temporal(), feed: feedUsage() });
+
+  const rows = await countRows(services.db);
+  const { leaf, license, nuspec } = await feed.call('requests');
+  const { versions } = await feed.call('finalState');
+  report('Sync', {
+    leaves,
+    versions,
+    seconds: Number(seconds.toFixed(1)),
+    'leaves a second': Math.round(leaves / seconds),
+    'leaf requests per version': Number((leaf / versions).toFixed(3)),
+    'license files and nuspecs read meanwhile': license + nuspec,
+    'rows read per leaf': Number((rows.read / leaves).toFixed(1)),
+    'rows written per leaf': Number((rows.written / leaves).toFixed(1)),
+    'database bytes per version': Math.round((await databaseBytes(services.db)) / versions),
+  });
+  return { services, seconds };
+}
+
+async function checkEndState() {
+  const digest = new StateDigest();
+  const onLine = (line) => digest.add(JSON.parse(line));
+  const exported = await product.run(['export', '--include-deleted'], { onLine });
+  assert.deepEqual(digest.summary(), await feed.call('finalState'), 'The export differs from the feed');
+  const audited = await product.run(['audit']);
+  report('The export equals the feed, and the audit finds no gap', {
+    'export, s': Math.round(exported.seconds),
+    'export, peak MB by quarter': exported.usage.peakByQuarter,
+    'audit, s': Math.round(audited.seconds),
+  });
+}
+
+function report(title, figures) {
+  console.log(`\n${title}`);
+  for (const [name, value] of Object.entries(figures)) console.log(`  ${name.padEnd(46)}${value}`);
+}
