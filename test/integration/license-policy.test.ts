@@ -12,6 +12,65 @@ const EULA = 'License agreement. You may not redistribute this software. It come
 /** Links to github.com only name a repository: every request for one goes to the mock. */
 const onGithub = (path: string) => `https://github.com/${path}`;
 
+const NEVER_ASKED = { projectUrl: onGithub('acme/never-asked') };
+
+const PITFALLS = [
+  {
+    mistake: "NuGet's deprecation notice taken for the license",
+    event: release(
+      'DeprecatedUrl',
+      { licenseFile: 'LICENSE', licenseUrl: 'https://aka.ms/deprecateLicenseUrl', ...NEVER_ASKED },
+      { licenseText: APACHE },
+    ),
+    label: 'Apache-2.0 from embedded-file',
+  },
+  {
+    mistake: "the nuspec template's placeholder taken for a license",
+    event: release('Placeholder', { licenseUrl: 'http://license_url_here_OR_DELETE_THIS_LINE' }),
+    label: 'none',
+  },
+  {
+    mistake: "a repository's license put above Microsoft's terms for the package",
+    event: release('MicrosoftTerms', { licenseUrl: 'http://go.microsoft.com/fwlink/?LinkId=329770', ...NEVER_ASKED }),
+    label: 'custom from known-url',
+  },
+  {
+    mistake: "today's default branch taken for an old version's license",
+    event: release('OldVersion', { projectUrl: onGithub('acme/mit') }),
+    label: 'MIT from github, inferred',
+  },
+  {
+    mistake: 'NOASSERTION used as an id',
+    event: release('NoAssertion', { projectUrl: onGithub('acme/other') }),
+    label: 'BSD-3-Clause from github, inferred',
+  },
+  {
+    mistake: 'UNLICENSED used as an id, or corrected to Unlicense',
+    event: release('Unlicensed', { licenseExpression: 'UNLICENSED', ...NEVER_ASKED }),
+    label: 'custom from expression',
+  },
+  {
+    mistake: 'a license lost because its file was renamed',
+    event: release('RenamedFile', { licenseUrl: onGithub('acme/renamed-file/blob/master/license.txt') }),
+    label: 'Apache-2.0 from github, inferred',
+  },
+  {
+    mistake: 'a choice flattened to a list',
+    event: release('Choice', { licenseExpression: 'MIT OR Apache-2.0', ...NEVER_ASKED }),
+    label: 'MIT OR Apache-2.0 from expression',
+  },
+  {
+    mistake: 'MIT plus a restriction reported as MIT',
+    event: embedded('RestrictedFile', RESTRICTED_MIT),
+    label: 'custom from embedded-file',
+  },
+  {
+    mistake: 'MIT plus a restriction reported as MIT because GitHub says so',
+    event: release('RestrictedRepository', { projectUrl: onGithub('acme/restricted') }),
+    label: 'custom from github, inferred',
+  },
+];
+
 describe('the license policy', () => {
   it('gets right what other tools get wrong', async () => {
     const github = await startGithub({
@@ -20,23 +79,7 @@ describe('the license policy', () => {
       'acme/renamed-file': licenseAnswer(APACHE, { id: 'Apache-2.0', path: 'LICENSE.md' }),
       'acme/restricted': licenseAnswer(RESTRICTED_MIT),
     });
-    const projectUrl = onGithub('acme/never-asked');
-    const events = [
-      release(
-        'DeprecatedUrl',
-        { licenseFile: 'LICENSE', licenseUrl: 'https://aka.ms/deprecateLicenseUrl', projectUrl },
-        { licenseText: APACHE },
-      ),
-      release('Placeholder', { licenseUrl: 'http://license_url_here_OR_DELETE_THIS_LINE' }),
-      release('MicrosoftTerms', { licenseUrl: 'http://go.microsoft.com/fwlink/?LinkId=329770', projectUrl }),
-      release('OldVersion', { projectUrl: onGithub('acme/mit') }),
-      release('NoAssertion', { projectUrl: onGithub('acme/other') }),
-      release('Unlicensed', { licenseExpression: 'UNLICENSED', projectUrl }),
-      release('RenamedFile', { licenseUrl: onGithub('acme/renamed-file/blob/master/license.txt') }),
-      release('Choice', { licenseExpression: 'MIT OR Apache-2.0', projectUrl }),
-      embedded('RestrictedFile', RESTRICTED_MIT),
-      release('RestrictedRepository', { projectUrl: onGithub('acme/restricted') }),
-    ];
+    const events = PITFALLS.map(({ event }) => event);
     const crawler = await setUpCrawler(events, { env: { ...github.env, LICENSE_SOURCES: 'nuget,github,git' } });
     await crawler.json(['sync']);
     expect(await crawler.json(['enrich'])).toMatchObject({
@@ -51,18 +94,8 @@ describe('the license policy', () => {
       'github',
       'github-file',
     ]);
-    expect(await labelsOf(crawler)).toEqual({
-      DeprecatedUrl: 'Apache-2.0 from embedded-file',
-      Placeholder: 'none',
-      MicrosoftTerms: 'custom from known-url',
-      OldVersion: 'MIT from github, inferred',
-      NoAssertion: 'BSD-3-Clause from github, inferred',
-      Unlicensed: 'custom from expression',
-      RenamedFile: 'Apache-2.0 from github, inferred',
-      Choice: 'MIT OR Apache-2.0 from expression',
-      RestrictedFile: 'custom from embedded-file',
-      RestrictedRepository: 'custom from github, inferred',
-    });
+    const labels = await labelsOf(crawler);
+    for (const { mistake, event, label } of PITFALLS) expect.soft(labels[event.id], mistake).toBe(label);
     const declared = Object.fromEntries((await crawler.records()).map(({ id, license }) => [id, license.declared]));
     expect(declared).toMatchObject({ DeprecatedUrl: 'LICENSE', Placeholder: null, Unlicensed: 'UNLICENSED' });
     expect(github.api.paths().sort()).toEqual(

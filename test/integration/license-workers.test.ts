@@ -76,6 +76,17 @@ describe('license workers', () => {
     expect(new Set(site.paths()).size).toBe(8);
   });
 
+  it('give a lookup back when they stop, without using up an attempt', async () => {
+    const api = await startSite(never);
+    const env = { GITHUB_API_URL: api.origin, LICENSE_SOURCES: 'github' };
+    const crawler = await setUpCrawler([release('Slow', inRepository('slow'))], { env });
+    await crawler.sync();
+    await eventually(() => expect(api.visits).toHaveLength(1));
+    await crawler.stopWorker();
+    expect(await crawler.db.rows('SELECT claim, attempts FROM frontier_entry')).toEqual([{ claim: null, attempts: 0 }]);
+    expect((await crawler.status()).frontier.queues).toMatchObject([{ kind: 'github', due: 1 }]);
+  });
+
   it('let enrich finish beside a worker with fewer kinds, and redo stored texts for a newer matcher', async () => {
     const site = await startSite(() => ({ body: MIT }));
     const github = await startGithub({ 'acme/lib': licenseAnswer(MIT) });
