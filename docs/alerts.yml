@@ -59,14 +59,15 @@ groups:
           description: '`nuget-crawler failures` lists them, and `failures ack` accepts a leaf.'
 
       # Name only the kinds that LICENSE_SOURCES enables: the others wait by design.
+      # Each sync adds to a stalled queue, so this counts the times it fell, not the times it changed.
       - alert: NugetCrawlerLookupsStalled
         expr: >
           min_over_time(nuget_crawler_frontier_due{kind=~"embedded-file|nuspec|github|github-file"}[6h]) > 0
-          and changes(nuget_crawler_frontier_due[6h]) == 0
+          and resets(nuget_crawler_frontier_due[6h]) == 0
         for: 1h
         labels: { severity: warning }
         annotations:
-          summary: License lookups of kind {{ $labels.kind }} are due, and none is being made.
+          summary: License lookups of kind {{ $labels.kind }} are due, and their queue never shrinks.
 
       - alert: NugetCrawlerGithubQuotaTooSmall
         expr: >
