@@ -21,7 +21,7 @@ export function reportAsCsv({ packages }: CheckReport): string {
   return csvLines([Object.keys(CSV_COLUMNS), ...packages.map((checked) => csvRow(CSV_COLUMNS, checked))]);
 }
 
-export function describeReport(report: CheckReport): string[] {
+export function describeReport(report: CheckReport, fetched: boolean): string[] {
   const { packages } = report;
   const overview = packages.map((checked) => [
     checked.id,
@@ -37,7 +37,7 @@ export function describeReport(report: CheckReport): string[] {
     packages.length > 0 ? table([['PACKAGE', 'VERSION', 'LICENSE', 'NEWER STABLE', 'FINDINGS'], ...overview]) : [],
     table(findings),
     describeUnchecked(report),
-    verdict(report),
+    [verdict(report), ...adviceOnGaps(report, fetched)],
   ];
   return sections.filter((lines) => lines.length > 0).flatMap((lines, n) => (n === 0 ? lines : ['', ...lines]));
 }
@@ -54,16 +54,20 @@ function kindsOf({ findings }: CheckedPackage): string[] {
   return [...new Set(findings.map(({ kind }) => kind))];
 }
 
-function verdict({ packages, passed, failOn }: CheckReport): string[] {
+function verdict({ packages, passed, failOn }: CheckReport): string {
   const tally = FINDING_KINDS.map((kind) => ({
     kind,
     count: packages.filter((checked) => kindsOf(checked).includes(kind)).length,
   })).filter(({ count }) => count > 0);
   const summary = tally.map(({ kind, count }) => `${formatNumber(count)} ${kind}`).join(', ') || 'no findings';
   const failing = tally.map(({ kind }) => kind).filter((kind) => failOn.includes(kind));
-  const isIncomplete = packages.some(({ license }) => license === null || license.status === 'pending');
-  return [
-    `${counted(packages.length, 'package')}: ${summary}. ${passed ? 'Passed' : `Failed on ${failing.join(', ')}`}.`,
-    ...(isIncomplete ? ['`check --fetch` asks for what is missing or pending; `explain ID` says why it is.'] : []),
-  ];
+  const outcome = passed ? 'Passed' : `Failed on ${failing.join(', ')}`;
+  return `${counted(packages.length, 'package')}: ${summary}. ${outcome}.`;
+}
+
+function adviceOnGaps({ packages }: CheckReport, fetched: boolean): string[] {
+  if (packages.every(({ license }) => license !== null && license.status !== 'pending')) return [];
+  return fetched
+    ? ['`explain ID` says why a package is still missing, and `show ID VERSION --evidence` what a license waits for.']
+    : ['`check --fetch` asks for what is missing or pending; `explain ID` says why it is.'];
 }

@@ -109,9 +109,12 @@ describe('check --fetch', () => {
     const asked: string[] = [];
     crawler.feed.intercept = ({ kind, path }) => void (kind === 'license' && asked.push(path));
     const args = ['check', saved('Filed1\nFiled350\nFiled699'), '--allow', 'MIT', '--fetch'];
+    const disabled = await crawler.cli(...args);
+    expect([disabled.code, disabled.stdout]).toEqual([3, expect.stringContaining('what a license waits for')]);
     expect((await crawler.json([...args, '--license-sources', 'nuget'])).passed).toBe(true);
     const places = ['filed1', 'filed350', 'filed699'].map((id) => asked.findIndex((path) => path.includes(`/${id}/`)));
-    for (const place of places) expect(place).toBeLessThan(200);
+    expect(places).not.toContain(-1);
+    expect(Math.max(...places)).toBeLessThan(200);
   });
 });
 

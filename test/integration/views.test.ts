@@ -11,8 +11,10 @@ import { readStatus } from '../../src/store/status.js';
 import { readVersionDetails } from '../../src/store/version-details.js';
 import { listVersions, lookUpVersions } from '../../src/store/version-lookup.js';
 import { rowsRead } from '../support/crawled-once.js';
-import { openTestDatabase } from '../support/crawler.js';
+import { eventually, openTestDatabase, setUpCrawler } from '../support/crawler.js';
+import { push } from '../support/events.js';
 import { shop } from '../support/shop-feed.js';
+import { startModel } from '../support/sites.js';
 
 /** The shop has over 600 packages, so any scan reads more than this. */
 const FEW_ROWS = 150;
@@ -98,6 +100,29 @@ describe('the compatibility views', () => {
     expect(await license('Acme.Linked')).toEqual({ LICENSE_IDS: [], LICENSE_AI: null, ORIGINAL_DATA: null });
     expect(await db.rows('SELECT * FROM TB_COMP_LIB_DOTNET_LIST ORDER BY URL')).toEqual(
       [1, 2, 1].map((PROCESSED, page) => ({ URL: expect.stringContaining(`page${page}.json`), PROCESSED })),
+    );
+  });
+
+  it("keep a model's answer in LICENSE_AI, and in LICENSE_IDS only if it is used", async () => {
+    const model = await startModel(() => '{ "expression": "0BSD" }');
+    const filed = (id: string, licenseText: string) => ({
+      ...push(id, '1.0.0', 1, 0, { licenseExpression: null, licenseFile: 'LICENSE' }),
+      licenseText,
+    });
+    const crawler = await setUpCrawler(
+      [
+        filed('Free', 'Anybody is welcome to take this code and do with it whatever pleases them, at their own risk.'),
+        filed('Paid', 'You may run this software only while you hold a paid subscription from its makers.'),
+      ],
+      { env: { ...model.env, LICENSE_SOURCES: 'nuget,llm' } },
+    );
+    await crawler.sync();
+    const query = 'SELECT PRODUCT_KEY, LICENSE_AI, LICENSE_IDS FROM TB_COMP_LIB_VERSION_DOTNET ORDER BY PRODUCT_KEY';
+    await eventually(async () =>
+      expect(await crawler.db.rows(query)).toEqual([
+        { PRODUCT_KEY: 'Free', LICENSE_AI: '0BSD', LICENSE_IDS: ['0BSD'] },
+        { PRODUCT_KEY: 'Paid', LICENSE_AI: '0BSD', LICENSE_IDS: [] },
+      ]),
     );
   });
 

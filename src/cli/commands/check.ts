@@ -53,7 +53,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
     if (flags.fetch) await (await import('../check-fetch.js')).fetchWhatIsLacking(flags, session, wanted.packages);
     const report = await checkPackages(session.db, wanted, rules);
     if (format === 'csv') await printCsv(session, report);
-    else await printResult({ json: format === 'json' }, report, describeReport);
+    else await printResult({ json: format === 'json' }, report, () => describeReport(report, flags.fetch === true));
     if (!report.passed) process.exitCode = EXIT.findings;
   });
 }

@@ -24,7 +24,10 @@ export function readList({ text, encodingError }: DecodedText): ParsedFile {
     const table = toTable(splitRows(text));
     if (!namesAnyPackage(table)) throw new InputError('the list holds no packages. Check the step that wrote it.');
     if (encodingError && !isClearWithoutEncoding(table)) throw encodingError;
-    const titles = table.titles.map((row) => skipRow(row, 'a title or header row'));
+    const titles = table.titles.map((row) => {
+      const isUnread = encodingError !== undefined && textOf(row).includes(UNDECODED);
+      return skipRow(row, `a title or header row${isUnread ? ' that is not UTF-8; --encoding would read it' : ''}`);
+    });
     const entries = table.data.map((row) => atLine(row.line, () => readRow(row, table)));
     return {
       format: 'list',

@@ -43,7 +43,7 @@ export async function packageView(id, wanted) {
   const dependentCells = (dependent) => [
     packageLink(dependent.id, dependent.id, dependent.version),
     dependent.version,
-    [...new Set(dependent.ranges.map(({ range }) => range))].join(' '),
+    [...new Set(dependent.ranges.map(({ range }) => range))].join(' · '),
   ];
   const versionHeadings = ['Version', 'Published', 'License', 'State'];
   const dependentHeadings = ['Package', 'Latest version', 'Asks for'];
@@ -52,7 +52,13 @@ export async function packageView(id, wanted) {
     get(`${path}/versions/${encodeURIComponent(version)}`),
     get(`${path}/versions/${encodeURIComponent(version)}/evidence`),
     listSection('Versions', versionHeadings, `${path}/versions`, { includeDeleted: 'true' }, versionCells),
-    listSection('Dependents', dependentHeadings, `${path}/dependents`, { latestOnly: 'true' }, dependentCells),
+    listSection(
+      'Dependents of any version',
+      dependentHeadings,
+      `${path}/dependents`,
+      { latestOnly: 'true' },
+      dependentCells,
+    ),
   ]);
   return [
     about(details),

@@ -163,6 +163,11 @@ describe('a list in a legacy code page', () => {
     expect(names(await read(bytes))).toEqual(expected);
   });
 
+  it('says why a header is garbled', async () => {
+    const { skipped } = await read(iconv.encode('순번,패키지명\n1,Acme.Core', 'cp949'));
+    expect(skipped).toMatchObject([{ reason: expect.stringMatching(/^line 1: .*--encoding/) }]);
+  });
+
   it.each([
     ['windows-1252', 'id\nNLog\ncézanne.core', 3, ['NLog', 'cézanne.core']],
     ['gbk', '新包\nAcme.Core', 1, ['新包', 'Acme.Core']],
