@@ -26,27 +26,37 @@ export interface SampleFeed {
   close(): Promise<void>;
 }
 
+export interface SampleFeedOptions {
+  latencyMs?: number;
+  /** Makes the feed an HTTP proxy that answers for this origin, so that its URLs are the same in every run. */
+  proxyFor?: string;
+}
+
 /** Serves a NuGet V3 source on loopback, for the demo, the tests and the benchmark. */
-export async function startSampleFeed(events: Iterable<SampleEvent>, { latencyMs = 0 } = {}): Promise<SampleFeed> {
+export async function startSampleFeed(
+  events: Iterable<SampleEvent>,
+  { latencyMs = 0, proxyFor }: SampleFeedOptions = {},
+): Promise<SampleFeed> {
   const server = createServer({ keepAliveTimeout: 60_000 });
   await once(server.listen({ host: '127.0.0.1', port: 0, backlog: 2048 }), 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const documents = new SampleDocuments(origin);
+  const base = proxyFor ?? origin;
+  const documents = new SampleDocuments(base);
   documents.publish(events);
   const feed: SampleFeed = {
     origin,
-    source: `${origin}/index.json`,
+    source: `${base}/index.json`,
     requests: { service: 0, index: 0, page: 0, leaf: 0, versions: 0, license: 0, nuspec: 0, registration: 0, other: 0 },
     publish: (more) => documents.publish(more),
     finalState: () => documents.finalState(),
-    leafUrl: (event) => origin + leafPath(event),
+    leafUrl: (event) => base + leafPath(event),
     async close() {
       server.close().closeAllConnections();
       await once(server, 'close');
     },
   };
   const serve = (request: IncomingMessage, response: ServerResponse): void => {
-    const path = request.url ?? '';
+    const path = (request.url ?? '').replace(base, '');
     const sample = { ...documents.at(path), path, request, response };
     feed.requests[sample.kind]++;
     if (feed.intercept?.(sample) !== true) answer(sample);
