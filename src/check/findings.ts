@@ -1,6 +1,6 @@
-import { judgeLicense, type LicensePolicy } from '../license/policy.js';
 import type { Deprecation, Vulnerability } from '../nuget/leaf.js';
 import type { VersionRecord } from '../store/version-records.js';
+import type { LicenseJudge } from './license-judge.js';
 
 export const FINDING_KINDS = ['vulnerable', 'deprecated', 'unlisted', 'deleted', 'license', 'missing'] as const;
 
@@ -12,7 +12,7 @@ export type Finding = { message: string } & (
   | { kind: Exclude<FindingKind, 'vulnerable' | 'deprecated'> }
 );
 
-export function findingsOf(record: VersionRecord, policy: LicensePolicy): Finding[] {
+export function findingsOf(record: VersionRecord, judge: LicenseJudge): Finding[] {
   const { deprecation, license } = record;
   const findings = record.vulnerabilities.map((advisory): Finding => ({
     kind: 'vulnerable',
@@ -26,7 +26,7 @@ export function findingsOf(record: VersionRecord, policy: LicensePolicy): Findin
   if (record.deleted) findings.push({ kind: 'deleted', message: 'it can no longer be restored from the source' });
   else if (!record.listed)
     findings.push({ kind: 'unlisted', message: 'it can be restored, but is hidden from search' });
-  const objection = judgeLicense(license.expression, policy);
+  const objection = judge(license.expression);
   if (objection !== null) {
     const message = license.expression === null ? `${objection} (status: ${license.status})` : objection;
     findings.push({ kind: 'license', message });

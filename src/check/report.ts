@@ -5,6 +5,7 @@ import type { Sql } from '../store/database.js';
 import { lookUpVersions, type Lookup } from '../store/version-lookup.js';
 import { toRecord, type VersionRecord } from '../store/version-records.js';
 import { findingsOf, type Finding, type FindingKind } from './findings.js';
+import { licenseJudge, type LicenseJudge } from './license-judge.js';
 import type { Wanted, WantedPackage } from './wanted.js';
 
 export interface CheckRules extends LicensePolicy {
@@ -34,12 +35,13 @@ export interface CheckReport extends Omit<Wanted, 'packages'> {
 
 export async function checkPackages(sql: Sql, wanted: Wanted, rules: CheckRules): Promise<CheckReport> {
   const { failOn } = rules;
-  const packages = (await lookUpVersions(sql, wanted.packages)).map((lookup) => checkPackage(lookup, rules));
+  const judge = licenseJudge(rules);
+  const packages = (await lookUpVersions(sql, wanted.packages)).map((lookup) => checkPackage(lookup, judge));
   const passed = !packages.some(({ findings }) => findings.some(({ kind }) => failOn.includes(kind)));
   return { passed, failOn, packages, files: wanted.files, skipped: wanted.skipped };
 }
 
-function checkPackage({ ref, owner, row }: Lookup<WantedPackage>, policy: LicensePolicy): CheckedPackage {
+function checkPackage({ ref, owner, row }: Lookup<WantedPackage>, judge: LicenseJudge): CheckedPackage {
   const record = owner && row && toRecord(row, owner.id, null);
   const version = record?.version ?? ref.version;
   const hasVersions = owner !== undefined && owner.currentVersionId !== null;
@@ -51,7 +53,7 @@ function checkPackage({ ref, owner, row }: Lookup<WantedPackage>, policy: Licens
     found: record !== undefined,
     license: record?.license ?? null,
     newerStableVersion: ifNewer(owner?.latestStableVersion ?? null, version),
-    findings: record ? findingsOf(record, policy) : [{ kind: 'missing', message: missing }],
+    findings: record ? findingsOf(record, judge) : [{ kind: 'missing', message: missing }],
     files: ref.files,
   };
 }

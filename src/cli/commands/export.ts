@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { licenseJudge } from '../../check/license-judge.js';
 import { licenseIds } from '../../license/expression.js';
 import { LICENSE_STATUSES, type LicenseStatus } from '../../license/label.js';
-import { judgeLicense, parseLicenseList } from '../../license/policy.js';
+import { parseLicenseList } from '../../license/policy.js';
 import { InputError } from '../../errors.js';
 import { parsePackageRef } from '../../manifest/package-ref.js';
 import type { Stamp } from '../../nuget/stamp.js';
@@ -85,9 +86,9 @@ async function exportVersions(flags: ExportFlags): Promise<void> {
 
 function recordFilter(flags: ExportFlags): (record: VersionRecord) => boolean {
   // Asking the policy makes GPL-2.0 and GPL-2.0-only one license here, as they are to `check`.
-  const policy = { allow: [], deny: parseLicenseList(flags.license ?? []) };
+  const judge = licenseJudge({ allow: [], deny: parseLicenseList(flags.license ?? []) });
   const namesLicense = ({ license: { expression } }: VersionRecord): boolean =>
-    expression !== null && licenseIds(expression).some((id) => judgeLicense(id, policy) !== null);
+    expression !== null && licenseIds(expression).some((id) => judge(id) !== null);
   return (record) =>
     (flags.includeDeleted === true || !record.deleted) &&
     (!flags.listedOnly || record.listed) &&

@@ -54,6 +54,7 @@ function checkLimits(text: string): void {
 function likeliestDelimiter(text: string): string | undefined {
   const sample = text.slice(0, SAMPLE_LENGTH);
   const scores = DELIMITERS.map((delimiter) => {
+    if (!sample.includes(delimiter)) return 0;
     // The sample may end inside a quoted cell. Real faults surface when the whole text is parsed.
     const rows = parseRows(sample, { delimiter, skip_records_with_error: true });
     if (hasFullHeader(rows)) return Infinity;
