@@ -14,6 +14,7 @@ const BOUNDARIES = {
   },
   manifest: { banned: [...TEMPORAL, ...SQL, ...folders('store', 'frontier', 'activities', 'workflows', 'cli')] },
   check: { banned: [...TEMPORAL, ...SQL, ...folders('activities', 'workflows', 'cli', 'server', 'local')] },
+  audit: { banned: [...TEMPORAL, ...SQL, ...folders('activities', 'cli', 'server', 'local')] },
   license: { banned: [...TEMPORAL, ...SQL, ...folders('store', 'activities', 'workflows', 'cli', 'server')] },
   frontier: { banned: [...TEMPORAL, ...SQL, ...folders('activities', 'workflows', 'cli', 'server')] },
   store: { banned: [...TEMPORAL, 'undici', ...folders('activities', 'workflows', 'cli', 'server', 'local')] },

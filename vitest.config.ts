@@ -13,6 +13,14 @@ export default defineConfig({
           hookTimeout: 180_000,
         },
       },
+      {
+        test: {
+          name: 'package',
+          include: ['test/package/**/*.test.ts'],
+          globalSetup: 'test/support/global-setup.ts',
+          testTimeout: 600_000,
+        },
+      },
     ],
     maxWorkers: 2,
   },

@@ -95,6 +95,7 @@ function canonicalReference(word: string, prefix: string): string | undefined {
   return `${document ? `DocumentRef-${document}:` : ''}${prefix}-${name}`;
 }
 
+/** spdx-expression-parse refuses `AdditionRef-` and the newer exceptions, so the grammar's three rules are here. */
 function parseTokens(tokens: string[]): Expression | null {
   let position = 0;
 

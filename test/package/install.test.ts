@@ -51,7 +51,6 @@ describe.each([
 ])('installed from %s', (_, source) => {
   it(
     'runs the demo and a sync on embedded services, and exports its library with types',
-    { timeout: 600_000 },
     async () => {
       const project = scratchFolder();
       writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
