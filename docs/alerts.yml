@@ -13,9 +13,7 @@ groups:
       # With `--since`, older leaves stay pending for good. Raise the 0 to their number.
       - alert: NugetCrawlerStuck
         expr: >
-          nuget_crawler_leaves{state="pending"} > 0
-          and ignoring (state) increase(nuget_crawler_leaves_settled_total[15m]) == 0
-          and ignoring (state) nuget_crawler_paused == 0
+          nuget_crawler_leaves{state="pending"} > 0 and ignoring (state) increase(nuget_crawler_leaves_settled_total[15m]) == 0 and ignoring (state) nuget_crawler_paused == 0
         for: 15m
         labels: { severity: critical }
         annotations:
@@ -62,8 +60,7 @@ groups:
       # Each sync adds to a stalled queue, so this counts the times it fell, not the times it changed.
       - alert: NugetCrawlerLookupsStalled
         expr: >
-          min_over_time(nuget_crawler_frontier_due{kind=~"embedded-file|nuspec|github|github-file"}[6h]) > 0
-          and resets(nuget_crawler_frontier_due[6h]) == 0
+          min_over_time(nuget_crawler_frontier_due{kind=~"embedded-file|nuspec|github|github-file"}[6h]) > 0 and resets(nuget_crawler_frontier_due[6h]) == 0
         for: 1h
         labels: { severity: warning }
         annotations:
@@ -71,8 +68,7 @@ groups:
 
       - alert: NugetCrawlerGithubQuotaTooSmall
         expr: >
-          min_over_time(nuget_crawler_github_quota_remaining[1h]) < 10
-          and ignoring (kind) nuget_crawler_frontier_backlog{kind="github"} > 1000
+          min_over_time(nuget_crawler_github_quota_remaining[1h]) < 10 and ignoring (kind) nuget_crawler_frontier_backlog{kind="github"} > 1000
         for: 24h
         labels: { severity: info }
         annotations:

@@ -38,7 +38,11 @@ describe('the manual', () => {
   it('links only to files and headings that exist', () => {
     const anchorsOf = (page: URL) =>
       [...read(page).matchAll(/^#+ (.*)/gm)].map(
-        ([, title]) => `#${title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-')}`,
+        ([, title]) =>
+          `#${title
+            .toLowerCase()
+            .replace(/[^\w -]/g, '')
+            .replaceAll(' ', '-')}`,
       );
     const pages = ['../README.md', ...readdirSync(DOCS).filter((file) => file.endsWith('.md'))];
     const links = pages.flatMap((page) =>

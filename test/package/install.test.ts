@@ -49,39 +49,36 @@ describe.each([
   ['npm pack', pack],
   ['a git URL', async () => `git+file://${await commitCopy()}`],
 ])('installed from %s', (_, source) => {
-  it(
-    'runs the demo and a sync on embedded services, and exports its library with types',
-    async () => {
-      const project = scratchFolder();
-      writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
-      await run(project, ['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', await source()]);
-      const program = join(project, 'node_modules/.bin/nuget-crawler');
+  it('runs the demo and a sync on embedded services, and exports its library with types', async () => {
+    const project = scratchFolder();
+    writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
+    await run(project, ['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', await source()]);
+    const program = join(project, 'node_modules/.bin/nuget-crawler');
 
-      const temporary = scratchFolder();
-      const demo = JSON.parse(await run(project, [program, 'demo', '--json'], { ...SAFE_ENV, TMPDIR: temporary }));
-      const licenseOf = (name: string) => demo.versions.find(({ id }) => id === name).license;
-      expect(demo.leaves).toMatchObject({ pending: 0, failed: 0 });
-      expect(licenseOf('Sample.Charts')).toMatchObject({ expression: 'MIT', source: 'embedded-file' });
-      expect(licenseOf('Sample.Charts.Pro')).toMatchObject({ expression: null, status: 'custom' });
-      expect(readdirSync(temporary)).toEqual([]);
+    const temporary = scratchFolder();
+    const demo = JSON.parse(await run(project, [program, 'demo', '--json'], { ...SAFE_ENV, TMPDIR: temporary }));
+    const licenseOf = (name: string) => demo.versions.find(({ id }) => id === name).license;
+    expect(demo.leaves).toMatchObject({ pending: 0, failed: 0 });
+    expect(licenseOf('Sample.Charts')).toMatchObject({ expression: 'MIT', source: 'embedded-file' });
+    expect(licenseOf('Sample.Charts.Pro')).toMatchObject({ expression: null, status: 'custom' });
+    expect(readdirSync(temporary)).toEqual([]);
 
-      const feed = await startTestFeed([push('A', '1.0.0', 1)]);
-      const env = { ...SAFE_ENV, NUGET_SOURCE: feed.source, NUGET_CRAWLER_HOME: scratchFolder() };
-      expect(JSON.parse(await run(project, [program, 'sync', '--json'], env)).leaves.applied).toBe(1);
+    const feed = await startTestFeed([push('A', '1.0.0', 1)]);
+    const env = { ...SAFE_ENV, NUGET_SOURCE: feed.source, NUGET_CRAWLER_HOME: scratchFolder() };
+    expect(JSON.parse(await run(project, [program, 'sync', '--json'], env)).leaves.applied).toBe(1);
 
-      writeFileSync(join(project, 'consumer.ts'), CONSUMER);
-      const tsc = join(ROOT, 'node_modules/.bin/tsc');
-      await run(project, [tsc, '--strict', '--skipLibCheck', '--module', 'nodenext', 'consumer.ts']);
-      expect(JSON.parse(await run(project, [process.execPath, 'consumer.js']))).toEqual([
-        'RESYNC_WORKFLOW_ID',
-        'SYNC_WORKFLOW_ID',
-        'openFrontier',
-        'pauseSignal',
-        'progressQuery',
-        'resumeSignal',
-        'resyncSignal',
-      ]);
-      await eventually(async () => expect(await runningServices(env.NUGET_CRAWLER_HOME)).toBeNull());
-    },
-  );
+    writeFileSync(join(project, 'consumer.ts'), CONSUMER);
+    const tsc = join(ROOT, 'node_modules/.bin/tsc');
+    await run(project, [tsc, '--strict', '--skipLibCheck', '--module', 'nodenext', 'consumer.ts']);
+    expect(JSON.parse(await run(project, [process.execPath, 'consumer.js']))).toEqual([
+      'RESYNC_WORKFLOW_ID',
+      'SYNC_WORKFLOW_ID',
+      'openFrontier',
+      'pauseSignal',
+      'progressQuery',
+      'resumeSignal',
+      'resyncSignal',
+    ]);
+    await eventually(async () => expect(await runningServices(env.NUGET_CRAWLER_HOME)).toBeNull());
+  });
 });
