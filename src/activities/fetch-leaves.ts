@@ -36,7 +36,7 @@ export async function fetchLeaves(feed: Feed, leaves: PendingLeaf[], signal: Abo
     else round.loaded.push(result);
     failuresInRow = 'ok' in result ? failuresInRow + 1 : 0;
   };
-  await Promise.all(leaves.map((leaf) => feed.pool.run(() => fetchOne(leaf), signal)));
+  await feed.pool.runEach(leaves, fetchOne, signal);
   signal.throwIfAborted();
   return round;
 }

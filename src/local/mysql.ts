@@ -50,6 +50,9 @@ async function start(launch: Launch): Promise<Started> {
     '--skip-name-resolve',
     '--secure-file-priv=NULL',
     '--max-connections=500',
+    // Both trade CPU time for latency, and the worker needs the cores.
+    '--loose-innodb-log-writer-threads=OFF',
+    '--innodb-sync-spin-loops=0',
     `--innodb-buffer-pool-size=${pool}`,
     `--loose-innodb-redo-log-capacity=${redoLog()}`,
   ]);

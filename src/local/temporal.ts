@@ -70,7 +70,7 @@ function devServer({ home, program, signal, ports: [port, uiPort] }: Launch): Ch
     ...DYNAMIC_CONFIG.map((value) => `--dynamic-config-value=${value}`),
   ];
   // Only newer releases have a news feed in the UI. Older ones would refuse the flag, but ignore the variable.
-  const env = { ...isolatedEnvironment(home), TEMPORAL_DISABLE_NEWS_FETCH: 'true' };
+  const env = { ...isolatedEnvironment(home), TEMPORAL_DISABLE_NEWS_FETCH: 'true', GOGC: '400' };
   const errorPattern = /(?<=^Error: |^panic: |level=ERROR msg=).*/;
   return new Child({ home, service: 'temporal', program, args, env, signal, errorPattern });
 }

@@ -74,7 +74,8 @@ export interface Leaf extends Identity {
 export function parseLeaf(document: unknown): Leaf {
   const leaf = requireFields(document, 'the leaf');
   const details = readLeafKind(leaf['@type']) === 'details' ? readDetails(leaf) : null;
-  return { ...readIdentity(leaf.id, leaf.version), stamp: stampIn(leaf['catalog:commitTimeStamp']), details };
+  const { id, lowerId, version, versionKey, prerelease } = readIdentity(leaf.id, leaf.version);
+  return { id, lowerId, version, versionKey, prerelease, stamp: stampIn(leaf['catalog:commitTimeStamp']), details };
 }
 
 export function readLeafKind(typeField: unknown): LeafKind {
@@ -87,7 +88,25 @@ export function readLeafKind(typeField: unknown): LeafKind {
 function readDetails(leaf: Fields): PackageDetails {
   const published = stampIn(leaf.published);
   const size = Number(textOf(leaf.packageSize) ?? NaN);
-  const details = {
+  // One literal, because V8 makes a slow dictionary of an object that gets this many fields in a loop.
+  return {
+    title: textOf(leaf.title),
+    summary: textOf(leaf.summary),
+    description: textOf(leaf.description),
+    releaseNotes: textOf(leaf.releaseNotes),
+    copyright: textOf(leaf.copyright),
+    language: textOf(leaf.language),
+    projectUrl: textOf(leaf.projectUrl),
+    iconUrl: textOf(leaf.iconUrl),
+    iconFile: textOf(leaf.iconFile),
+    readmeFile: textOf(leaf.readmeFile),
+    minClientVersion: textOf(leaf.minClientVersion),
+    verbatimVersion: textOf(leaf.verbatimVersion),
+    packageHash: textOf(leaf.packageHash),
+    packageHashAlgorithm: textOf(leaf.packageHashAlgorithm),
+    licenseExpression: textOf(leaf.licenseExpression),
+    licenseFile: textOf(leaf.licenseFile),
+    licenseUrl: textOf(leaf.licenseUrl),
     // Early leaves have no flag, and mark an unlisted version by the year 1900.
     listed: flagOf(leaf.listed) ?? !published?.startsWith('1900'),
     published: realTime(stampIn(leaf.created)) ?? realTime(published),
@@ -102,9 +121,7 @@ function readDetails(leaf: Fields): PackageDetails {
     dependencyGroups: objectsIn(leaf, 'dependencyGroups').flatMap(readDependencyGroup),
     deprecation: readDeprecation(objectsIn(leaf, 'deprecation')[0]),
     vulnerabilities: objectsIn(leaf, 'vulnerabilities').map(readVulnerability),
-  } as PackageDetails;
-  for (const field of TEXT_FIELDS) details[field] = textOf(leaf[field]);
-  return details;
+  };
 }
 
 /** Dropping an entry that cannot be read would hide a dependency or an advisory, so it fails the leaf. */
@@ -124,6 +141,7 @@ function readPackageType(entry: unknown): PackageDetails['packageTypes'] {
 }
 
 function readRepository(value: unknown): PackageDetails['repository'] {
+  if (!value) return null;
   const fields = listOf(value).find(isFields) ?? { url: value };
   const [type = null, url = null, branch = null, commit = null] = [
     fields.type,

@@ -5,6 +5,7 @@ const NARROWEST = 4;
 const NARROWING_FACTOR = 0.7;
 /** The requests in flight tend to fail together, and that is one sign, not many. */
 const NARROWING_INTERVAL_MS = 1000;
+const HELD_CHECK_MS = 200;
 const SUCCESSES_PER_WIDENING = 10;
 /** One throttled request waits by itself. This many in a row mean that the whole client should. */
 const THROTTLES_BEFORE_HOLD = 5;
@@ -33,10 +34,29 @@ export class RequestPool {
 
   run<T>(request: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     return this.limit(async () => {
-      while (this.paused || this.heldUntil > Date.now()) await sleep(200, undefined, { signal });
+      while (this.isHeld) await sleep(HELD_CHECK_MS, undefined, { signal });
       signal?.throwIfAborted();
       return request();
     });
+  }
+
+  /** Makes a request for each item. A place goes from item to item, which costs far less than queueing each. */
+  async runEach<Item>(items: Item[], request: (item: Item) => Promise<void>, signal?: AbortSignal): Promise<void> {
+    let next = 0;
+    const keepPlace = async (): Promise<void> => {
+      while (next < items.length) {
+        await request(items[next++] as Item);
+        if (this.isHeld || signal?.aborted || this.limit.activeCount > this.width) return;
+      }
+    };
+    const lane = async (): Promise<void> => {
+      while (next < items.length) await this.run(keepPlace, signal);
+    };
+    await Promise.all(items.slice(0, this.widest).map(lane));
+  }
+
+  private get isHeld(): boolean {
+    return this.paused || this.heldUntil > Date.now();
   }
 
   reportSuccess(): void {

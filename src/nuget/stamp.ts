@@ -5,9 +5,12 @@
 export type Stamp = string;
 
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?)? ?(Z|[+-]\d\d:?\d\d)?$/i;
+/** Nearly all of the catalog's stamps. They need no calendar, and each leaf has five. */
+const SURELY_VALID = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,7})?Z$/;
 
 /** Reads an ISO 8601 date or time, taken as UTC unless it has an offset; null when it is not one. */
 export function parseStamp(text: string): Stamp | null {
+  if (SURELY_VALID.test(text)) return `${text.slice(0, 19)}.${text.slice(20, -1).padEnd(7, '0')}Z`;
   const match = TIME.exec(text.trim());
   if (!match) return null;
   const [, date = '', minute = '00:00', second = '00', fraction = '', zone = 'Z'] = match;

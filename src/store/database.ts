@@ -171,7 +171,7 @@ function* statementSized(rows: readonly SqlValue[][]): Generator<string[]> {
   let tuples: string[] = [];
   let size = 0;
   for (const row of rows) {
-    const tuple = `(${mysql.escape(row)})`;
+    const tuple = `(${row.map(literal).join()})`;
     if (tuples.length > 0 && size + tuple.length > STATEMENT_CHARACTERS) {
       yield tuples;
       [tuples, size] = [[], 0];
@@ -180,4 +180,9 @@ function* statementSized(rows: readonly SqlValue[][]): Generator<string[]> {
     size += tuple.length;
   }
   if (tuples.length > 0) yield tuples;
+}
+
+/** Only two characters are special between single quotes. The driver escapes others too, which is slow for JSON. */
+function literal(value: SqlValue): string {
+  return typeof value === 'string' && !/['\\]/.test(value) ? `'${value}'` : mysql.escape(value);
 }

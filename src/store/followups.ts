@@ -20,7 +20,7 @@ export async function queueFollowup(tx: Sql, task: FollowupTask, page: number, i
  */
 export async function takeFollowups(
   sql: Sql,
-  { task, page, rows = 10 }: { task: FollowupTask; page: number | null; rows?: number },
+  { task, page, rows = 50 }: { task: FollowupTask; page: number | null; rows?: number },
   work: (ids: number[]) => Promise<unknown>,
 ): Promise<{ taken: number; more: boolean }> {
   const queued = await sql.rows<{ id: number; ids: number[] }>(

@@ -14,11 +14,14 @@ export interface PageInput extends Bounds {
   page: number;
   /** Whether the packages it touches are to be compared with the flat container. */
   backfill?: boolean;
+  /** Whose sorting and licenses its children see to. By default its own. */
+  followUp?: 'own' | 'all' | 'none';
 }
 
 /** Brings one catalog page into the database. A rerun does only what is left. */
 export async function crawlPage(input: PageInput): Promise<PageResult> {
-  const { page, since, until } = input;
+  const { followUp: scope = 'own', ...job } = input;
+  const { page, since, until } = job;
   const report = trackProgress({ phase: 'Reading the page', done: 0, total: null });
   const { batches } = await fetching().planPage({ page, since, until });
 
@@ -27,16 +30,16 @@ export async function crawlPage(input: PageInput): Promise<PageResult> {
   report({ phase: 'Storing leaves', total });
   const results = await Promise.all(
     batches.map(async ({ packageRange, leaves }) => {
-      const result = await fetching(`${leaves} leaves`).ingestLeaves({ ...input, packageRange });
+      const result = await fetching(`${leaves} leaves`).ingestLeaves({ ...job, packageRange });
       report({ done: (done += leaves - result.stubbornCount) });
       return result;
     }),
   );
 
   report({ phase: 'Retrying leaves' });
-  await retryStubbornLeaves(input, results);
+  await retryStubbornLeaves(job, results);
   report({ phase: 'Sorting versions and handing over licenses' });
-  await followUp(page);
+  if (scope !== 'none') await followUp(scope === 'own' ? page : null);
   const result = await bookkeeping.closePage({ page });
   report({ phase: result.complete ? 'Closed' : 'Left open', done: total });
   return result;

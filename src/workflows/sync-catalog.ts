@@ -1,7 +1,7 @@
 import { condition, continueAsNew, isCancellation, log, rootCause } from '@temporalio/workflow';
 import type { Bounds, Stamp } from '../nuget/stamp.js';
 import type { DuePage, PagePosition } from '../store/pages.js';
-import { crawlBackfilledVersions, crawlPageAsChild } from './crawl-page.js';
+import { crawlBackfilledVersions, crawlPageAsChild, type PageInput } from './crawl-page.js';
 import { trackProgress } from './progress.js';
 import { followUp } from './settle.js';
 import { bookkeeping, fetching } from './steps.js';
@@ -12,6 +12,9 @@ const INDEX_REREAD_MS = 10 * 60_000;
 const DEFAULT_WINDOW = 6000;
 /** However small a page is, it takes this much of the window. */
 const SMALLEST_PAGE_WEIGHT = 500;
+/** The two children cost more than a small page's leaves do. When more pages than this are due, they share them. */
+const PAGES_WITH_OWN_CHILDREN = 30;
+const LEAVES_PER_SHARED_CHILDREN = 20_000;
 
 export interface SyncInput extends Bounds {
   /** Only these pages, where they are due. */
@@ -47,9 +50,10 @@ export async function syncCatalog(input: SyncInput = {}): Promise<SyncResult> {
   const isLastRun = due.length < PAGES_PER_RUN;
 
   report({ phase: 'Crawling pages', total: isLastRun ? pass.pagesCrawled + due.length : null });
+  const followUpOf = due.length > PAGES_WITH_OWN_CHILDREN ? shareFollowUps() : () => 'own' as const;
   await slideWindow(due, window, async ({ page, stamp, leaves }) => {
     const summary = `${leaves} leaves${stamp && `, up to ${stamp.slice(0, 19)}Z`}`;
-    await crawlPageAsChild({ page, since, until, backfill: pass.backfill }, summary);
+    await crawlPageAsChild({ page, since, until, backfill: pass.backfill, followUp: followUpOf(leaves) }, summary);
     report({ done: ++pass.pagesCrawled });
   });
   if (!isLastRun) return continueAsNew<typeof syncCatalog>({ ...input, pass: { ...pass, cursor: due.at(-1) } });
@@ -68,6 +72,17 @@ async function withFreshIndex({ since, until, backfill = true, pass }: SyncInput
   const { head, historyLoaded } = await fetching().readIndex({ since });
   const first = { backfill: backfill && historyLoaded && until === undefined, pagesCrawled: 0 };
   return { ...(pass ?? first), head: head ?? undefined, indexReadAt: Date.now() };
+}
+
+/** The first page, and then one in so many leaves, follows up for all. What is left waits for the end of the sync. */
+function shareFollowUps(): (leaves: number) => PageInput['followUp'] {
+  let waiting = Infinity;
+  return (leaves) => {
+    waiting += Math.max(leaves, SMALLEST_PAGE_WEIGHT);
+    if (waiting < LEAVES_PER_SHARED_CHILDREN) return 'none';
+    waiting = 0;
+    return 'all';
+  };
 }
 
 /** Starts the pages in order while their leaves fit the window. One that fails stays due, and stops no other. */
