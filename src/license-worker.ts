@@ -25,9 +25,11 @@ interface LicenseWorkerSetup {
   log: Log;
   client: Client;
   taskQueue: string;
+  /** Called when there is a first lookup to make: many a sync has none, and a worker takes a second to start. */
+  startPolling: (options: WorkerOptions) => Promise<void>;
 }
 
-export function licenseWorkerOptions(taskQueue: string, runner: LookupRunner): WorkerOptions {
+function licenseWorkerOptions(taskQueue: string, runner: LookupRunner): WorkerOptions {
   return {
     taskQueue,
     activities: frontierActivities(runner),
@@ -39,21 +41,20 @@ export function licenseWorkerOptions(taskQueue: string, runner: LookupRunner): W
   };
 }
 
-export async function ensureFrontier(client: Client, taskQueue: string): Promise<void> {
-  await Promise.all(
-    PARTITIONS.map((partition) => client.workflow.start('licenseFrontier', frontierOptions(taskQueue, partition))),
-  );
-}
-
 /** The worker watches the frontier and wakes its workflows, so a catalog page sends no signal at all. */
-export function startLookups(setup: LicenseWorkerSetup): { runner: LookupRunner; stop(): Promise<void> } {
-  const { db, log, client, taskQueue } = setup;
+export function startLookups(setup: LicenseWorkerSetup): { stop(): Promise<void> } {
+  const { db, log, client, taskQueue, startPolling } = setup;
   const runner = new LookupRunner(setup);
   const stopped = new AbortController();
   let checksNeglected = new Map<number, number>();
+  let isPolling = false;
   const chores = [
     repeat(log, 'wake the license frontier', WAKE_CHECK_MS, async () => {
       const neglected = await runner.neglectedPartitions();
+      if (neglected.length > 0 && !isPolling) {
+        await startPolling(licenseWorkerOptions(taskQueue, runner));
+        isPolling = true;
+      }
       checksNeglected = new Map(neglected.map((partition) => [partition, (checksNeglected.get(partition) ?? 0) + 1]));
       for (const [partition, checks] of checksNeglected) {
         // A partition that stays due is most likely in another worker's hands.
@@ -71,7 +72,6 @@ export function startLookups(setup: LicenseWorkerSetup): { runner: LookupRunner;
     }),
   ];
   return {
-    runner,
     async stop() {
       stopped.abort();
       await Promise.all([runner.stop(), ...chores.map((stop) => stop())]);

@@ -1,6 +1,7 @@
 import { NativeConnection, Worker, type WorkerOptions } from '@temporalio/worker';
 import { catalogActivities } from './activities/index.js';
-import { ensureFrontier, licenseWorkerOptions, startLookups } from './license-worker.js';
+import { RoundsUnderWay } from './activities/rounds-under-way.js';
+import { startLookups } from './license-worker.js';
 import type { Log } from './log.js';
 import { Feed } from './nuget/feed.js';
 import { repeat } from './repeat.js';
@@ -14,7 +15,7 @@ import { heartbeatWhileRunning, installRuntime, WORKFLOW_BUNDLE } from './tempor
 import { taskQueues } from './workflows/names.js';
 
 const PAUSE_CHECK_MS = 500;
-const STANDING_WORKFLOW_CHECK_MS = 15_000;
+const LISTENER_CHECK_MS = 15_000;
 
 export interface WorkerSetup {
   settings: Settings;
@@ -25,8 +26,8 @@ export interface WorkerSetup {
 }
 
 export interface RunningWorker {
-  /** Settles when the worker has ended. Before `stop`, that means it failed. */
-  finished: Promise<unknown>;
+  /** Rejects if the worker fails. */
+  failed: Promise<never>;
   stop(): Promise<void>;
 }
 
@@ -38,14 +39,8 @@ export async function startWorker({ settings, source, db, temporal, log }: Worke
   const queues = taskQueues(databaseId);
   const feed = new Feed({ source, concurrency: settings.concurrency, requestTimeoutMs: settings.requestTimeout });
   feed.pool.paused = paused;
-  const deps = { db, feed, log, packageIds: new PackageIds(db) };
-  const looksUp = settings.licenseSources.length > 0;
-
-  // They are started again if someone ends them, or Temporal loses them.
-  const ensureStandingWorkflows = async (): Promise<void> => {
-    await Promise.all([ensureListener(client, queues.catalog), looksUp && ensureFrontier(client, queues.licenses)]);
-  };
-  await ensureStandingWorkflows();
+  const deps = { db, feed, log, packageIds: new PackageIds(db), rounds: new RoundsUnderWay() };
+  await ensureListener(client, queues.catalog);
 
   const connection = await NativeConnection.connect(temporal.connectionOptions);
   const shared = {
@@ -57,32 +52,40 @@ export async function startWorker({ settings, source, db, temporal, log }: Worke
     stickyQueueScheduleToStartTimeout: '3s',
     maxCachedWorkflows: 200,
   } satisfies Partial<WorkerOptions>;
-  const lookups = looksUp ? startLookups({ ...deps, settings, client, taskQueue: queues.licenses }) : null;
-  const workers = await Promise.all([
-    Worker.create({
-      ...shared,
-      taskQueue: queues.catalog,
-      activities: catalogActivities(deps),
-      // Requests are bounded by the feed's pool, so a slot costs little, and a resync should always find one.
-      maxConcurrentActivityTaskExecutions: 64,
-    }),
-    ...(lookups ? [Worker.create({ ...shared, ...licenseWorkerOptions(queues.licenses, lookups.runner) })] : []),
-  ]);
+  const running: { worker: Worker; run: Promise<void> }[] = [];
+  let isStopping = false;
+  let fail: (error: unknown) => void;
+  const failed = new Promise<never>((_, reject) => (fail = reject));
+  const startPolling = async (options: WorkerOptions): Promise<void> => {
+    const worker = await Worker.create({ ...shared, ...options });
+    running.push({ worker, run: worker.run().catch(fail) });
+    if (isStopping) worker.shutdown();
+  };
+  await startPolling({
+    taskQueue: queues.catalog,
+    activities: catalogActivities(deps),
+    // Requests are bounded by the feed's pool, so a slot costs little, and a resync should always find one.
+    maxConcurrentActivityTaskExecutions: 64,
+  });
+  const lookups =
+    settings.licenseSources.length > 0
+      ? startLookups({ ...deps, settings, client, taskQueue: queues.licenses, startPolling })
+      : null;
 
   const chores = [
     repeat(log, 'see whether the crawl is paused', PAUSE_CHECK_MS, async () => {
       feed.pool.paused = (await readState(db)).paused;
     }),
-    repeat(log, 'check on the standing workflows', STANDING_WORKFLOW_CHECK_MS, ensureStandingWorkflows),
+    // It is started again if someone ends it, or Temporal loses it.
+    repeat(log, 'check on the signal listener', LISTENER_CHECK_MS, () => ensureListener(client, queues.catalog)),
   ];
-  const runs = workers.map((worker) => worker.run());
   return {
-    finished: Promise.race(runs),
+    failed,
     async stop() {
-      for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
-      await lookups?.runner.windDown();
+      isStopping = true;
+      for (const { worker } of running) if (worker.getState() === 'RUNNING') worker.shutdown();
       await Promise.all([lookups?.stop(), ...chores.map((stop) => stop()), feed.close()]);
-      await Promise.allSettled(runs);
+      await Promise.all(running.map(({ run }) => run));
       await connection.close();
     },
   };

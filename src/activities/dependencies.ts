@@ -3,10 +3,12 @@ import type { Log } from '../log.js';
 import type { Feed } from '../nuget/feed.js';
 import type { Database } from '../store/database.js';
 import type { PackageIds } from '../store/package-ids.js';
+import type { RoundsUnderWay } from './rounds-under-way.js';
 
 export interface Dependencies {
   db: Database;
   packageIds: PackageIds;
+  rounds: RoundsUnderWay;
   feed: Feed;
   log: Log;
 }

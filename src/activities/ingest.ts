@@ -8,7 +8,7 @@ import type { LeafFailure, LeafSelection, PendingLeaf } from '../store/ledger.js
 import { BACKFILL_PAGE } from '../store/pages.js';
 import type { Dependencies } from './dependencies.js';
 import { fetchLeaves, type FailedFetch, type Round } from './fetch-leaves.js';
-import { triage } from './triage.js';
+import { triage, type Triage } from './triage.js';
 
 /** Three in its batch and four on its own. With 5% of answers failing, that wrongs one good leaf in a billion. */
 const ATTEMPTS_BEFORE_DEAD_LETTER = 7;
@@ -32,20 +32,13 @@ export async function ingest(
 ): Promise<FailedFetch[]> {
   const triesSoFar = new Map<string, number>();
   const setAside = new Map<string, FailedFetch>();
-  for (;;) {
-    const { unreadable, superseded, deletes, toFetch } = triage(await readPendingLeaves(deps.db, job));
-    const round = await fetchLeaves(
-      deps.feed,
-      [...toFetch.keys()].filter(({ url }) => !setAside.has(url)),
-      signal,
-    );
-    const rejected = await commitLeaves(deps, {
-      loaded: [...deletes, ...round.loaded],
-      superseded,
-      outranked: toFetch,
-      followupPage: job.page ?? BACKFILL_PAGE,
-      backfill: job.backfill ?? false,
-    });
+  for (let isFirst = true; ; isFirst = false) {
+    const share = await deps.rounds.begin(() => readPendingLeaves(deps.db, job), { yields: isFirst });
+    const leaves = triage(share.leaves);
+    const toFetch = [...leaves.toFetch.keys()].filter(({ url }) => !setAside.has(url));
+    const { round, rejected } = await fetchLeaves(deps.feed, toFetch, signal)
+      .then(async (round) => ({ round, rejected: await commitRound(deps, job, leaves, round) }))
+      .finally(() => share.end());
 
     for (const { leaf } of round.failures) triesSoFar.set(leaf.url, (triesSoFar.get(leaf.url) ?? 0) + 1);
     const triesOf = ({ leaf }: FailedFetch): number => triesSoFar.get(leaf.url) ?? 0;
@@ -54,14 +47,25 @@ export async function ingest(
     await ruleOutOutage(deps, round, { dead, later }, signal);
     for (const [spent, failures] of groupBy([...dead, ...later], triesOf))
       await recordAttempts(deps.db, failures, spent);
-    await bury(deps, [...dead, ...rejected, ...unreadable.map(unreadableItem)]);
+    await bury(deps, [...dead, ...rejected, ...leaves.unreadable.map(unreadableItem)]);
     for (const failure of later) setAside.set(failure.leaf.url, failure);
 
     // A dead letter, or a leaf that turned out to be a delete, leaves its version's older leaves to be tried.
     const isFallbackDue = dead.length + rejected.length > 0 || round.loaded.some(({ details }) => !details);
-    if (again.length === 0 && !round.cutShort && !isFallbackDue) return [...setAside.values()];
+    if (again.length === 0 && !round.cutShort && !isFallbackDue && !share.waitForRest) return [...setAside.values()];
+    await share.waitForRest?.();
     if (again.length > 0) await sleep(pauseAfter(Math.max(...again.map(triesOf)), again), undefined, { signal });
   }
+}
+
+function commitRound(deps: Dependencies, job: IngestJob, leaves: Triage, round: Round): Promise<LeafFailure[]> {
+  return commitLeaves(deps, {
+    loaded: [...leaves.deletes, ...round.loaded],
+    superseded: leaves.superseded,
+    outranked: leaves.toFetch,
+    followupPage: job.page ?? BACKFILL_PAGE,
+    backfill: job.backfill ?? false,
+  });
 }
 
 function fateOf(

@@ -69,7 +69,7 @@ export async function runWithWorker<T>(
   }
   const worker = await (await import('../worker.js')).startWorker(session);
   const failed = new AbortController();
-  worker.finished.catch((error: unknown) => failed.abort(new ExplainedError(`The worker failed: ${messageOf(error)}`)));
+  worker.failed.catch((error: unknown) => failed.abort(new ExplainedError(`The worker failed: ${messageOf(error)}`)));
   try {
     return await work({ ...session, signal: AbortSignal.any([interrupted, failed.signal]) });
   } finally {

@@ -19,8 +19,11 @@ const HOSTS_PER_PARTITION = 16;
 const FEED_BATCHES = 3;
 const POLL_MS = 100;
 const BUSY_POLL_MS = 1000;
-/** Files per kind and second while the catalog is crawled. Naming a text costs as much as storing dozens of leaves. */
-const TRICKLE = 2;
+/**
+ * These wait while the catalog is crawled, unless someone is waiting for them. Naming a file costs as much as storing
+ * dozens of leaves, and a later clone serves all the versions that the crawl is still finding.
+ */
+const AFTER_THE_CRAWL: SourceKind[] = ['embedded-file', 'nuspec', 'git'];
 /** A turn ends after this long, so that a worker with other kinds enabled can have the next. */
 const TURN_MS = 15_000;
 /** A turn does not end just before a host may be asked again. */
@@ -61,7 +64,7 @@ export class LookupRunner {
   async neglectedPartitions(): Promise<number[]> {
     const partitions = PARTITIONS.filter((partition) => ![...this.turns.values()].includes(partition));
     if (this.isHalted || partitions.length === 0) return [];
-    return duePartitions(this.setup.db, { kinds: this.kinds, partitions }, POLL_MS);
+    return duePartitions(this.setup.db, { kinds: this.kinds, partitions, putOff: this.putOff }, POLL_MS);
   }
 
   takeTurn(partition: number, cancelled: AbortSignal): Promise<Turn> {
@@ -91,8 +94,11 @@ export class LookupRunner {
     return this.stopped.signal.aborted || this.setup.feed.pool.paused;
   }
 
+  private get putOff(): SourceKind[] {
+    return this.share.catalogIsBusy ? AFTER_THE_CRAWL : [];
+  }
+
   private async work(partition: number, cancelled: AbortSignal): Promise<Turn> {
-    const scope = { kinds: this.kinds, partitions: [partition] };
     let claimed = 0;
     for (const endAt = Date.now() + TURN_MS; Date.now() < endAt;) {
       if (this.isHalted || cancelled.aborted) return { claimed, more: false };
@@ -100,6 +106,7 @@ export class LookupRunner {
       for (const job of groupBy(claims, ({ lease }) => lease).values()) this.start(partition, job);
       claimed += claims.length;
       const isIdle = this.runningIn(partition).length === 0;
+      const scope = { kinds: this.kinds, partitions: [partition], putOff: this.putOff };
       const isDone = isIdle && (await duePartitions(this.setup.db, scope, LINGER_MS)).length === 0;
       if (isDone) return { claimed, more: false };
       if (claims.length === 0 || this.share.catalogIsBusy) await this.rest(partition);
@@ -128,8 +135,7 @@ export class LookupRunner {
     if (!this.share.catalogIsBusy) return this.frontier.claim({ kinds, partition, hosts });
     const urgent = await this.frontier.claim({ kinds, partition, hosts, urgentOnly: true });
     if (urgent.length > 0) return urgent;
-    // Clones wait for the crawl, so that one serves all the versions that it is still finding.
-    return this.frontier.claim({ kinds: kinds.filter((kind) => kind !== 'git'), partition, hosts, batchSize: TRICKLE });
+    return this.frontier.claim({ kinds: kinds.filter((kind) => !AFTER_THE_CRAWL.includes(kind)), partition, hosts });
   }
 
   private start(partition: number, job: Job): void {

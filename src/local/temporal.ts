@@ -10,12 +10,16 @@ import type { Launch, ServiceKind, Started } from './service-kind.js';
 
 const DATABASE_FILE = 'data/temporal.db';
 const RETENTION = '168h';
-/** Together these took empty activities from 84 to 380 a second on two cores. */
-const SQLITE_PRAGMAS = ['journal_mode=WAL', 'synchronous=NORMAL'];
+/** The first two took empty activities from 84 to 380 a second on two cores. */
+const SQLITE_PRAGMAS = ['journal_mode=WAL', 'synchronous=NORMAL', 'cache_size=-65536', 'temp_store=MEMORY'];
+/** The server's heap is small, so collecting it less often costs little memory. */
+const HEAP_GROWTH_PERCENT = '400';
 const DYNAMIC_CONFIG = [
   'matching.numTaskqueueReadPartitions=1',
   'matching.numTaskqueueWritePartitions=1',
   'system.enableActivityEagerExecution=true',
+  // The development server would otherwise ask its database several times for every workflow.
+  'system.forceSearchAttributesCacheRefreshOnRead=false',
   'frontend.enableServerVersionCheck=false',
 ];
 
@@ -70,7 +74,7 @@ function devServer({ home, program, signal, ports: [port, uiPort] }: Launch): Ch
     ...DYNAMIC_CONFIG.map((value) => `--dynamic-config-value=${value}`),
   ];
   // Only newer releases have a news feed in the UI. Older ones would refuse the flag, but ignore the variable.
-  const env = { ...isolatedEnvironment(home), TEMPORAL_DISABLE_NEWS_FETCH: 'true', GOGC: '400' };
+  const env = { ...isolatedEnvironment(home), TEMPORAL_DISABLE_NEWS_FETCH: 'true', GOGC: HEAP_GROWTH_PERCENT };
   const errorPattern = /(?<=^Error: |^panic: |level=ERROR msg=).*/;
   return new Child({ home, service: 'temporal', program, args, env, signal, errorPattern });
 }

@@ -42,7 +42,9 @@ export async function commitLeaves(
   try {
     const names = loaded.flatMap(({ details }) => (details ? dependencyNames(details.dependencyGroups) : []));
     const dependencyIds = await store.packageIds.resolve(names);
-    await store.db.transaction((tx) => writeLeaves(tx, commit, dependencyIds));
+    await store.db.transaction(async (tx, isRetry) =>
+      writeLeaves(tx, commit, await chooseWinners(tx, loaded, isRetry), dependencyIds),
+    );
     return [];
   } catch (error) {
     const [first] = loaded;
@@ -59,8 +61,12 @@ export async function commitLeaves(
   }
 }
 
-async function writeLeaves(tx: Sql, commit: LeafCommit, dependencyIds: Map<string, number>): Promise<void> {
-  const writes = await chooseWinners(tx, commit.loaded);
+async function writeLeaves(
+  tx: Sql,
+  commit: LeafCommit,
+  writes: Write[],
+  dependencyIds: Map<string, number>,
+): Promise<void> {
   const written = await writeVersions(tx, writes, dependencyIds);
   const packageIds = writes.map(({ head }) => head.packageId);
   await queueFollowup(tx, 'sort', commit.followupPage, packageIds);
@@ -79,13 +85,14 @@ async function writeLeaves(tx: Sql, commit: LeafCommit, dependencyIds: Map<strin
   );
 }
 
-async function chooseWinners(tx: Sql, loaded: LoadedLeaf[]): Promise<Write[]> {
+/** A version that was absent a moment ago is not looked for, until a duplicate key shows that someone has added one. */
+async function chooseWinners(tx: Sql, loaded: LoadedLeaf[], isRetry: boolean): Promise<Write[]> {
   const inKeyOrder = loaded.toSorted(
     ({ row: a }, { row: b }) => a.packageId - b.packageId || compareText(a.versionKey, b.versionKey),
   );
   const locked = await lockVersions(
     tx,
-    inKeyOrder.map(({ row }) => row),
+    inKeyOrder.map(({ row }) => row).filter((row) => isRetry || row.isStored),
   );
   const storedVersions = new Map(locked.map((stored) => [versionOf(stored), stored]));
   return [...groupBy(inKeyOrder, ({ row }) => versionOf(row))].flatMap(([version, leaves]) => {

@@ -94,12 +94,12 @@ export class Database extends Sql {
   }
 
   /** Commits `work` as a whole. It is run again after a deadlock or a duplicate key, so it must only touch the database. */
-  async transaction<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
+  async transaction<T>(work: (tx: Sql, isRetry: boolean) => Promise<T>): Promise<T> {
     for (let tried = 1; ; tried++) {
       try {
         return await this.session(async (tx) => {
           await tx.run('BEGIN');
-          const result = await work(tx);
+          const result = await work(tx, tried > 1);
           await tx.run('COMMIT');
           return result;
         });

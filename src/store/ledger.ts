@@ -29,6 +29,7 @@ export interface PendingLeaf {
   attempts: number;
   lastError: string | null;
   /** What is committed for its version. */
+  isStored: number;
   storedStamp: Stamp | null;
   storedUrl: string | null;
 }
@@ -61,8 +62,8 @@ export function readPendingLeaves(sql: Sql, selection: LeafSelection): Promise<P
     `SELECT leaf.page_id AS page, leaf.url, leaf.kind, leaf.commit_stamp AS stamp, leaf.package_id AS packageId,
             LOWER(HEX(leaf.version_key)) AS versionKey, leaf.version, leaf.attempts,
             COALESCE(leaf.deleted_name, package.name COLLATE utf8mb4_0900_bin, '') AS name, package.lower_id AS lowerId,
-            leaf.last_error AS lastError, stored_version.details_stamp AS storedStamp,
-            stored_version.leaf_url AS storedUrl
+            leaf.last_error AS lastError, stored_version.id IS NOT NULL AS isStored,
+            stored_version.details_stamp AS storedStamp, stored_version.leaf_url AS storedUrl
      FROM catalog_leaf AS leaf FORCE INDEX (${page === undefined ? 'by_package' : 'PRIMARY'})
      LEFT JOIN package_version AS stored_version FORCE INDEX (by_version) USING (package_id, version_key)
      LEFT JOIN package ON package.id = leaf.package_id

@@ -1,7 +1,8 @@
 import { chunks } from '../../collections.js';
-import type { SourceKind } from '../../license/sources.js';
+import { isFeedKind, type SourceKind } from '../../license/sources.js';
 import type { Sql } from '../database.js';
 import { READY } from '../schema/002-licenses.js';
+import { URGENT } from './entries.js';
 import type { HostScope } from './hosts.js';
 import { ROWS_PER_STATEMENT } from './source-rows.js';
 import { followTrails } from './trails.js';
@@ -16,13 +17,19 @@ export interface Waiting {
   reason: string | null;
 }
 
-/** The partitions in which a host may be asked within this many milliseconds. */
-export async function duePartitions(sql: Sql, { kinds, partitions }: HostScope, withinMs = 0): Promise<number[]> {
+/** The partitions in which a host may be asked within this many milliseconds. Kinds `putOff` count only when urgent. */
+export async function duePartitions(
+  sql: Sql,
+  { kinds, partitions, putOff }: HostScope & { putOff: SourceKind[] },
+  withinMs: number,
+): Promise<number[]> {
+  const urgentHosts = await findUrgentHosts(sql, putOff);
   const probe = `(SELECT partition_number AS number FROM frontier_host FORCE INDEX (by_due)
-    WHERE kind IN (?) AND partition_number = ? AND due_at <= NOW(3) + INTERVAL ? MICROSECOND LIMIT 1)`;
+    WHERE kind IN (?) AND partition_number = ? AND due_at <= NOW(3) + INTERVAL ? MICROSECOND
+      AND (kind NOT IN (?) OR id IN (?)) LIMIT 1)`;
   const rows = await sql.rows<{ number: number }>(
     partitions.map(() => probe).join(' UNION ALL '),
-    partitions.flatMap((partition) => [[...kinds], partition, withinMs * 1000]),
+    partitions.flatMap((partition) => [[...kinds], partition, withinMs * 1000, ['', ...putOff], [0, ...urgentHosts]]),
   );
   return rows.map(({ number }) => number);
 }
@@ -65,17 +72,32 @@ export function readWaiting(sql: Sql): Promise<Waiting[]> {
   );
 }
 
+async function findUrgentHosts(sql: Sql, kinds: SourceKind[]): Promise<number[]> {
+  const hosts = await findHosts(sql, kinds);
+  if (hosts.length === 0) return [];
+  const rows = await sql.rows<{ id: number }>(
+    `SELECT DISTINCT host_id AS id FROM frontier_entry FORCE INDEX (by_turn)
+     WHERE host_id IN (?) AND due_at = ${READY} AND priority >= ${URGENT}`,
+    [hosts],
+  );
+  return rows.map(({ id }) => id);
+}
+
+async function findHosts(sql: Sql, kinds: SourceKind[]): Promise<number[]> {
+  if (kinds.length === 0) return [];
+  return (await sql.rows<{ id: number }>('SELECT id FROM frontier_host WHERE kind IN (?)', [kinds])).map(
+    ({ id }) => id,
+  );
+}
+
 /** The source serves many claims at once, so its host rows name none. */
 async function countFeedClaims(sql: Sql, kinds: SourceKind[]): Promise<number> {
-  const hosts = await sql.rows<{ id: number }>(
-    "SELECT id FROM frontier_host WHERE kind IN ('embedded-file', 'nuspec') AND kind IN (?)",
-    [kinds],
-  );
+  const hosts = await findHosts(sql, kinds.filter(isFeedKind));
   if (hosts.length === 0) return 0;
   const { claims } = await sql.only<{ claims: number }>(
     `SELECT COUNT(claim) AS claims FROM frontier_entry FORCE INDEX (by_turn)
      WHERE host_id IN (?) AND due_at > ${READY} AND due_at <= NOW(3) + INTERVAL 10 MINUTE`,
-    [hosts.map(({ id }) => id)],
+    [hosts],
   );
   return claims;
 }
