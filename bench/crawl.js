@@ -15,10 +15,11 @@ import { setUpProduct } from './product.js';
 import { StateDigest } from './state-digest.js';
 import { watchUsage } from './usage.js';
 
-const { leaves, pageSize, latency } = new Command('npm run bench --')
+const { leaves, pageSize, latency, baseline } = new Command('npm run bench --')
   .option('--leaves <n>', 'catalog leaves in the feed', integerArgument(1), 150_000)
   .option('--page-size <n>', 'leaves in each page; default: as on nuget.org', integerArgument(1))
   .option('--latency <ms>', 'how long the feed takes to answer', integerArgument(0), 20)
+  .option('--no-baseline', 'leave out the baseline')
   .parse()
   .opts();
 
@@ -30,11 +31,7 @@ try {
   await checkEndState();
   report('Histories', await measureHistories(services.temporalAddress));
   report('Reading', await measureReads(product, services.db));
-  const baseline = await runBaseline(feed.source, new URL('/baseline', services.databaseUrl).href);
-  report('Against the baseline', {
-    'baseline, leaves a second': Math.round(baseline.leaves / baseline.seconds),
-    ratio: Number((baseline.seconds / seconds).toFixed(2)),
-  });
+  if (baseline) await compareWithBaseline(services, seconds);
   report('Keeping current', await measureUpkeep(product, services.db, feed));
 } finally {
   await Promise.all([product.close(), feed.close()]);
@@ -76,6 +73,14 @@ async function checkEndState() {
     'export, s': Math.round(exported.seconds),
     'export, peak MB by quarter': exported.usage.peakByQuarter,
     'audit, s': Math.round(audited.seconds),
+  });
+}
+
+async function compareWithBaseline({ databaseUrl }, seconds) {
+  const bare = await runBaseline(feed.source, new URL('/baseline', databaseUrl).href);
+  report('Against the baseline', {
+    'baseline, leaves a second': Math.round(bare.leaves / bare.seconds),
+    ratio: Number((bare.seconds / seconds).toFixed(2)),
   });
 }
 

@@ -31,7 +31,7 @@ export function setUpProduct(source, extraEnv = {}) {
   /** `done` fails unless the command exits with one of `codes`. With `onLine`, its output is not kept. */
   function start(args, { codes = [0], onLine } = {}) {
     const startedAt = performance.now();
-    const child = spawn(process.execPath, [CLI, ...args], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+    const child = spawn(CLI, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
     const usage = watchUsage(child.pid);
     const lines = [];
     createInterface({ input: child.stdout }).on('line', onLine ?? ((line) => lines.push(line)));

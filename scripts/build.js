@@ -16,7 +16,7 @@ const { code } = await bundleWorkflowCode({
   workflowsPath: resolve('dist/workflows/index.js'),
   payloadConverterPath: resolve('dist/workflows/payload-converter.js'),
   // Loaded once and frozen, instead of once per workflow: no workflow module may keep state of its own.
-  preloadModules: [resolve('dist/workflows/no-stack-traces.js'), resolve('dist/workflows/index.js')],
+  preloadModules: [resolve('dist/workflows/index.js')],
   logger: new DefaultLogger('WARN'),
 });
 writeFileSync('dist/workflow-bundle.js', code);

@@ -56,7 +56,7 @@ const SETTINGS = {
   ],
   concurrency: ['NUGET_CONCURRENCY', count(1024).default(96)],
   requestTimeout: ['NUGET_REQUEST_TIMEOUT', duration.default(20_000)],
-  window: ['NUGET_WINDOW', count(200_000).default(6000)],
+  window: ['NUGET_WINDOW', count(200_000).default(10_000)],
   metricsAddress: ['METRICS_ADDRESS', address.optional()],
   licenseSources: ['LICENSE_SOURCES', licenseSources.optional()],
   allowPrivateHosts: ['ALLOW_PRIVATE_HOSTS', z.stringbool('must be true or false').default(false)],

@@ -25,7 +25,7 @@ const SETTING_FLAGS: SettingHelp[] = [
   ['allowPrivateHosts', '', 'let license URLs reach private addresses'],
   ['concurrency', '<n>', 'most requests to the source at once, per process; default: 96'],
   ['requestTimeout', '<time>', 'how long the source may stay silent; default: 20s'],
-  ['window', '<leaves>', 'how many leaves a sync has under way at once; default: 6000'],
+  ['window', '<leaves>', 'how many leaves a sync has under way at once; default: 10000'],
   ['metricsAddress', '<ip:port>', "serve the worker's Prometheus metrics here"],
   ['logLevel', '<level>', 'debug, info, warn, error or silent; default: info'],
   ['logFormat', '<format>', 'text or json; default: text'],

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { acquireServices, type ServiceLease } from '../local/services.js';
 import { createLog, type Log } from '../log.js';
 import { NUGET_ORG, readSettings, type Settings } from '../settings.js';
@@ -6,6 +7,9 @@ import { migrate, type SchemaChange } from '../store/migrate.js';
 import { openDatabase } from '../store/open.js';
 import { readState, requireSameSource, type CrawlerState } from '../store/state.js';
 import type { CommonFlags } from './options.js';
+
+/** Loading blocks this process, so the services' supervisor is started first. */
+const HEAD_START_MS = 300;
 
 export interface Session {
   settings: Settings;
@@ -28,6 +32,8 @@ export interface SessionNeeds {
   waitForStop?: boolean;
   /** Runs before Temporal is touched, so that bad input leaves nothing behind there. */
   check?: (session: Session) => Promise<void>;
+  /** Loads what the work will need, while embedded services start. */
+  meanwhile?: () => Promise<unknown>;
   env?: NodeJS.ProcessEnv;
 }
 
@@ -45,7 +51,12 @@ export async function withDatabase<T>(
   let db = settings.databaseUrl === undefined ? undefined : await openDatabase(settings.databaseUrl);
   let services: ServiceLease | null = null;
   try {
-    if (mysql || temporal) services = await acquireServices({ home: settings.home, mysql, temporal, log });
+    if (mysql || temporal) {
+      const acquiring = acquireServices({ home: settings.home, mysql, temporal, log });
+      // A failure here comes again where the result is needed.
+      void Promise.allSettled([sleep(HEAD_START_MS, undefined, { ref: false }).then(needs.meanwhile)]);
+      services = await acquiring;
+    }
     db ??= await openDatabase(services?.databaseUrl ?? '');
     const schema = await migrate(db, { upgrade: mysql || needs.upgrade === true });
     const state = await readState(db);

@@ -52,7 +52,12 @@ export function withWorker<T>(
   work: (session: WorkSession) => Promise<T>,
   needs: SessionNeeds = {},
 ): Promise<T> {
-  return withTemporal(flags, (session) => runWithWorker(flags, session, work), needs);
+  const run = (session: TemporalSession): Promise<T> => runWithWorker(flags, session, work);
+  return withTemporal(flags, run, { ...needs, meanwhile: flags.worker === false ? undefined : loadWorker });
+}
+
+function loadWorker(): Promise<typeof import('../worker.js')> {
+  return import('../worker.js');
 }
 
 export async function runWithWorker<T>(
@@ -67,7 +72,7 @@ export async function runWithWorker<T>(
     await warnIfNoWorker(session);
     return work({ ...session, signal: interrupted });
   }
-  const worker = await (await import('../worker.js')).startWorker(session);
+  const worker = await (await loadWorker()).startWorker(session);
   const failed = new AbortController();
   worker.failed.catch((error: unknown) => failed.abort(new ExplainedError(`The worker failed: ${messageOf(error)}`)));
   try {

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { gunzipSync } from 'node:zlib';
 import { codeOf, ExplainedError, messageOf } from '../errors.js';
 import { USER_AGENT } from '../product.js';
@@ -120,6 +121,8 @@ export class Feed {
 }
 
 export function parseJson<T>(body: Buffer, parse: (document: unknown) => T): T {
+  // Most documents are ASCII, which needs no decoding.
+  if (isAscii(body)) return parse(JSON.parse(body.toString('latin1')));
   const hasByteOrderMark = body[0] === 0xef && body[1] === 0xbb && body[2] === 0xbf;
   return parse(JSON.parse(body.toString('utf8', hasByteOrderMark ? 3 : 0)));
 }

@@ -9,7 +9,7 @@ import { EXIT } from '../exit-codes.js';
 import { addSettings, jsonOption, noWorkerOption, stampArgument, type CommonFlags } from '../options.js';
 import { counted, formatSeconds, printResult } from '../output.js';
 import { requireSource } from '../source-check.js';
-import { runWithWorker, withTemporal, type WorkSession } from '../temporal-session.js';
+import { withWorker, type WorkSession } from '../temporal-session.js';
 import { describeStatus } from './status.js';
 
 export function define(command: Command): void {
@@ -24,14 +24,12 @@ export function define(command: Command): void {
 async function sync(flags: CommonFlags & Bounds): Promise<void> {
   const { since, until } = flags;
   if (since && until && since > until) throw new InputError('--since is later than --until. Swap them.');
-  await withTemporal(
+  await withWorker(
     flags,
     async (session) => {
       warnAboutGithubQuota(session);
       const startedAt = Date.now();
-      const result = await runWithWorker(flags, session, (working) =>
-        syncWithProgress(flags, working, { since, until }),
-      );
+      const result = await syncWithProgress(flags, session, { since, until });
       const status = await readStatus(session.db);
       await printResult(flags, { ...result, ...status }, () => [
         `Crawled ${counted(result.pagesCrawled, 'page')} in ${formatSeconds((Date.now() - startedAt) / 1000)}` +
