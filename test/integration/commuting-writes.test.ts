@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { ingest } from '../../src/activities/ingest.js';
+import { RoundsUnderWay } from '../../src/activities/rounds-under-way.js';
 import { groupBy } from '../../src/collections.js';
 import type { SampleEvent } from '../../src/local/sample-feed/event.js';
 import { parseCatalogPage } from '../../src/nuget/catalog.js';
@@ -70,6 +71,7 @@ it('reaches the state of a simple model in any order, batching, repetition and c
   await migrate(db, { upgrade: true });
   const feed = new Feed({ source: source.source, concurrency: 8, requestTimeoutMs: 20_000 });
   const deps = { db, feed, log: quietLog, packageIds: new PackageIds(db) };
+  const sharedRounds = new RoundsUnderWay();
   const { signal } = new AbortController();
   const sortQueued = () =>
     takeFollowups(db, { task: 'sort', page: null, rows: 1000 }, (ids) => refreshPointers(db, ids));
@@ -94,7 +96,13 @@ it('reaches the state of a simple model in any order, batching, repetition and c
         const row = await readPage(db, page);
         if (!row) return;
         await recordPlan(deps, row, (await feed.json(row.url, parseCatalogPage)).value, { stale: false });
-        await ingest(deps, { page, ...bounds }, 1, signal);
+        // Some batches share a worker, and others have one of their own.
+        await ingest(
+          { ...deps, rounds: page % 2 ? sharedRounds : new RoundsUnderWay() },
+          { page, ...bounds },
+          1,
+          signal,
+        );
       };
       for (const atOnce of schedule) {
         await Promise.all(

@@ -53,13 +53,14 @@ describe('license workers', () => {
       ...times(7, (n) => release(`Page${n}`, { licenseUrl: `${site.origin}/${n}` })),
     ]);
     Object.assign(crawler.env, { LICENSE_SOURCES: 'web', ALLOW_PRIVATE_HOSTS: 'true' });
-    const pollers = async () => {
-      const request = { namespace: crawler.client.options.namespace, taskQueue: { name: crawler.queues.licenses } };
+    const pollers = async (name: string) => {
+      const request = { namespace: crawler.client.options.namespace, taskQueue: { name } };
       return (await crawler.client.workflowService.describeTaskQueue(request)).pollers.length;
     };
     const workers = [crawler.start('worker'), crawler.start('worker')];
-    await eventually(async () => expect(await pollers()).toBe(2));
+    await eventually(async () => expect(await pollers(crawler.queues.catalog)).toBe(2));
     await crawler.json(['sync', '--no-worker']);
+    await eventually(async () => expect(await pollers(crawler.queues.licenses)).toBe(2));
     await eventually(() => expect(site.visits.length).toBeGreaterThanOrEqual(2));
     await crawler.cli('pause');
     await eventually(async () =>

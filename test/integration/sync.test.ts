@@ -146,6 +146,42 @@ describe('sync', () => {
     });
   });
 
+  it('fetches a version once when pages that are under way together restate it', async () => {
+    const crawler = await setUpCrawler([push('A', '1.0.0', 1, 0), push('A', '1.0.0', 2, 1), push('B', '1.0.0', 0, 0)]);
+    const answers = new Map<string, () => void>();
+    crawler.feed.intercept = ({ kind, path, body, response }) => {
+      const answer = () => void response.end(JSON.stringify(body));
+      // Page 0 arrives while page 1's leaf is being fetched, and that leaf once page 0 has asked for B.
+      if (path.endsWith('/page0.json') || path.includes('/a.1')) answers.set(kind, answer);
+      else if (path.includes('/b.1')) answers.get('leaf')!();
+      if (answers.size === 2 && answers.get('page')) {
+        answers.get('page')!();
+        answers.delete('page');
+      }
+      return path.endsWith('/page0.json') || path.includes('/a.1');
+    };
+    await crawler.sync();
+    expect([crawler.feed.requests.leaf, (await crawler.status()).leaves]).toMatchObject([2, { superseded: 1 }]);
+  });
+
+  it('lets many pages share the children, and still sorts every package and hands over every license', async () => {
+    const pages = Array.from({ length: 32 }, (_, page) => page);
+    const file = { licenseExpression: undefined, licenseFile: 'LICENSE' };
+    const crawler = await setUpCrawler(pages.map((page) => push(`P${page}`, '1.0.0', page, page, file)));
+    await crawler.sync();
+    await expect(crawler.client.workflow.getHandle('nuget-page-0-sort').describe()).rejects.toThrow(/not found/);
+    expect(await crawler.db.rows("SELECT id FROM package WHERE latest_version = '1.0.0'")).toHaveLength(32);
+    expect(await crawler.db.rows('SELECT source_id FROM frontier_entry')).toHaveLength(32);
+  });
+
+  it('keeps quotes, backslashes and control characters as they are', async () => {
+    const texts = ['"); DROP TABLE package; -- ? \0\r\n\x1a 🎨.', "'); -- ?", 'a\\', "\\'"];
+    const crawler = await setUpCrawler(texts.map((description, n) => push('A', `1.0.${n}`, n, 0, { description })));
+    await crawler.sync();
+    const rows = await crawler.db.rows('SELECT description FROM package_version ORDER BY version');
+    expect(rows).toEqual(texts.map((description) => ({ description })));
+  });
+
   it('loads a 20 MB leaf', async () => {
     const description = 'long '.repeat(4_000_000).trim();
     const crawler = await setUpCrawler([push('Huge', '1.0.0', 1, 0, { description })]);

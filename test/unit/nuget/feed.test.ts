@@ -108,4 +108,20 @@ describe('the request pool', () => {
     for (let n = 0; n < 1000; n++) pool.reportSuccess();
     expect(pool.width).toBe(100);
   });
+
+  it('serves each item once, and no more at a time than its width, also after narrowing', async () => {
+    const pool = new RequestPool(10);
+    const items = Array.from({ length: 100 }, (_, n) => n);
+    const atOnce = new Map<number, number>();
+    let active = 0;
+    await pool.runEach(items, async (item) => {
+      expect(atOnce.has(item)).toBe(false);
+      atOnce.set(item, ++active);
+      if (item === 30) pool.reportPushback();
+      await new Promise(setImmediate);
+      active--;
+    });
+    const most = (some: number[]) => Math.max(...some.map((item) => atOnce.get(item)!));
+    expect([most(items), most(items.slice(50))]).toEqual([10, 7]);
+  });
 });
