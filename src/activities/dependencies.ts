@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Context } from '@temporalio/activity';
 import type { Log } from '../log.js';
 import type { Feed } from '../nuget/feed.js';
@@ -15,5 +16,8 @@ export interface Dependencies {
 
 /** Aborts when the activity is cancelled or has timed out, or its worker is stopping. */
 export function activitySignal(): AbortSignal {
-  return Context.current().cancellationSignal;
+  const signal = Context.current().cancellationSignal;
+  // During a pause, each of a batch's requests listens to it.
+  setMaxListeners(0, signal);
+  return signal;
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WorkflowExecutionAlreadyStartedError, WorkflowFailedError, WorkflowNotFoundError } from '@temporalio/client';
 import type { Client, WorkflowHandleWithFirstExecutionRunId } from '@temporalio/client';
@@ -25,6 +26,8 @@ export async function runSync(
   { client, taskQueue, log, signal, endOnAbort }: SyncRun,
   input: SyncInput,
 ): Promise<SyncResult> {
+  // The SDK adds a listener for each long poll, and removes none.
+  setMaxListeners(0, signal);
   let handle: SyncHandle | undefined;
   for (let isWaiting = false; ; await sleep(500, undefined, { signal })) {
     try {
