@@ -29,17 +29,7 @@ export interface LeafActivities {
 
 export function leafActivities(deps: Dependencies): LeafActivities {
   return {
-    async ingestLeaves(job) {
-      const failures = await ingest(deps, job, TRIES_IN_BATCH, activitySignal());
-      const stubborn = failures
-        .slice(0, LEAVES_RETRIED_SINGLY)
-        .map(({ leaf: { name, version, packageId, versionKey } }) => ({
-          name: `${name} ${version}`,
-          packageId,
-          versionKey,
-        }));
-      return { stubborn, stubbornCount: failures.length };
-    },
+    ingestLeaves: (job) => ingestBatch(deps, job),
 
     async retryLeaves(job) {
       const [first, ...others] = await ingest(deps, job, 1, activitySignal());
@@ -51,4 +41,16 @@ export function leafActivities(deps: Dependencies): LeafActivities {
       });
     },
   };
+}
+
+export async function ingestBatch(deps: Dependencies, job: IngestJob): Promise<BatchResult> {
+  const failures = await ingest(deps, job, TRIES_IN_BATCH, activitySignal());
+  const stubborn = failures
+    .slice(0, LEAVES_RETRIED_SINGLY)
+    .map(({ leaf: { name, version, packageId, versionKey } }) => ({
+      name: `${name} ${version}`,
+      packageId,
+      versionKey,
+    }));
+  return { stubborn, stubbornCount: failures.length };
 }

@@ -12,9 +12,13 @@ import { planBatches, recordPlan, reopenBackfilledLeaves, type Batch } from '../
 import { refreshPointers } from '../store/sorting.js';
 import { bindSource } from '../store/state.js';
 import { activitySignal, type Dependencies } from './dependencies.js';
+import type { IngestJob } from './ingest.js';
+import { ingestBatch, type BatchResult } from './leaves.js';
 
 /** Larger batches spread the cost of Temporal's round trips and of each commit, but gain little past this. */
 const BATCH_LEAVES = 1000;
+/** Batches touch the same packages over and over, so the more are taken together, the fewer there are to sort. */
+const SORT_QUEUE_ROWS = 200;
 
 export interface IndexSummary {
   head: Stamp | null;
@@ -27,12 +31,20 @@ export interface PageResult extends PageCounts {
   error: string | null;
 }
 
+export interface StartedBatch extends Batch {
+  /** Present when the batch is stored already. */
+  result?: BatchResult;
+}
+
 export interface PageActivities {
   /** Records the catalog's index, which makes its new and changed pages due. */
   readIndex(bounds: Bounds): Promise<IndexSummary>;
   findDuePages(filter: PageFilter & { limit: number }): Promise<DuePage[]>;
-  /** Puts a page's items in the ledger, if it has changed, and splits what is pending into batches. */
-  planPage(page: Bounds & { page: number }): Promise<{ batches: Batch[] }>;
+  /**
+   * Puts a page's items in the ledger, if it has changed, and splits what is pending into batches. A lone batch is
+   * stored at once: an activity of its own would add a quarter to what the page costs Temporal.
+   */
+  startPage(job: IngestJob & { page: number }): Promise<{ batches: StartedBatch[] }>;
   /** The follow-ups that wait for a page, or for any page. */
   findFollowups(scope: { page: number | null }): Promise<FollowupTask[]>;
   sortPackages(scope: { page: number | null }): Promise<{ taken: number; more: boolean }>;
@@ -55,27 +67,36 @@ export function pageActivities(deps: Dependencies): PageActivities {
 
     findDuePages: ({ limit, ...filter }) => findDuePages(db, filter, limit),
 
-    async planPage({ page, ...bounds }) {
-      const row = await requirePage(deps, page);
-      if (page === BACKFILL_PAGE) {
-        if (row.resyncSince !== null) await reopenBackfilledLeaves(db, row.resyncSince);
-      } else if (!row.planned || row.resyncSince !== null || row.recheckDue) {
-        await fetchAndPlan(deps, row);
-      }
-      if (row.failed > 0) await reopenDueDeadLetters(db, page);
-      await recordPageRun(db, page, activityInfo().workflowExecution?.runId ?? null);
-      return { batches: await planBatches(db, page, bounds, BATCH_LEAVES) };
+    async startPage(job) {
+      const batches = await planPage(deps, job);
+      const [batch, another] = batches;
+      if (!batch || another) return { batches };
+      return { batches: [{ ...batch, result: await ingestBatch(deps, { ...job, packageRange: batch.packageRange }) }] };
     },
 
     findFollowups: ({ page }) => queuedTasks(db, page),
 
-    sortPackages: ({ page }) => takeFollowups(db, { task: 'sort', page }, (ids) => refreshPointers(db, ids)),
+    sortPackages: ({ page }) =>
+      takeFollowups(db, { task: 'sort', page, rows: SORT_QUEUE_ROWS }, (ids) => refreshPointers(db, ids)),
 
     async closePage({ page }) {
       const { applied, superseded, pending, failed, complete, lastError } = await requirePage(deps, page);
       return { applied, superseded, pending, failed, complete: Boolean(complete), error: lastError };
     },
   };
+}
+
+async function planPage(deps: Dependencies, { page, since, until }: Bounds & { page: number }): Promise<Batch[]> {
+  const { db } = deps;
+  const row = await requirePage(deps, page);
+  if (page === BACKFILL_PAGE) {
+    if (row.resyncSince !== null) await reopenBackfilledLeaves(db, row.resyncSince);
+  } else if (!row.planned || row.resyncSince !== null || row.recheckDue) {
+    await fetchAndPlan(deps, row);
+  }
+  if (row.failed > 0) await reopenDueDeadLetters(db, page);
+  await recordPageRun(db, page, activityInfo().workflowExecution?.runId ?? null);
+  return planBatches(db, page, { since, until }, BATCH_LEAVES);
 }
 
 async function requirePage({ db }: Dependencies, page: number): Promise<PageRow> {

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { remembered } from '../remembered.js';
 
 /** One license, as in `GPL-2.0+ WITH Classpath-exception-2.0`. */
 export interface LicenseTerm {
@@ -40,11 +41,11 @@ const LICENSES = byLowerCase(listsOf('spdx-license-ids'));
 const EXCEPTIONS = byLowerCase([...listsOf('spdx-exceptions'), ...NEWER_EXCEPTIONS]);
 
 /** A valid SPDX expression in canonical letter case, with its brackets and order kept; otherwise null. */
-export function normalizeExpression(text: string): string | null {
+export const normalizeExpression = remembered((text): string | null => {
   const tokens = canonicalTokens(text);
   if (!tokens || !parseTokens(tokens)) return null;
   return tokens.join(' ').replaceAll('( ', '(').replaceAll(' )', ')');
-}
+});
 
 /** The distinct license ids of an expression, in order, without `+` or exceptions. None if it is not valid. */
 export function licenseIds(expression: string): string[] {

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { remembered } from '../remembered.js';
 import { listedLicenseId, normalizeExpression } from './expression.js';
 
 export type UrlMeaning =
@@ -67,7 +68,9 @@ const NAMING_RULES: [address: RegExp, id: string][] = [
 ];
 
 /** What a package's `licenseUrl` says without being fetched. A page whose content can change is `unknown`. */
-export function meaningOfUrl(url: string): UrlMeaning {
+export const meaningOfUrl = remembered(readUrl);
+
+function readUrl(url: string): UrlMeaning {
   const text = url.trim();
   if (!text || PLACEHOLDER_TEXT.test(text)) return { kind: 'placeholder' };
   const parsed = URL.parse(/^[a-z][a-z0-9+-]*:/i.test(text) ? text : `https://${text}`);

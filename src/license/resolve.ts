@@ -45,7 +45,8 @@ export function resolveLicense(facts: VersionFacts, readingsOf: (source: SourceR
     trail.push(source);
     return readingFor(readingsOf(source), facts.published);
   };
-  return { ...fromDeclaration({ facts, consult }), trail };
+  const { label, reading } = fromDeclaration({ facts, consult });
+  return { label, reading, trail };
 }
 
 /** The last reading before the publication, else the first. A failure to read counts only while there is no other. */

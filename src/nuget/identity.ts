@@ -1,3 +1,4 @@
+import { remembered } from '../remembered.js';
 import { foldId, MAX_ID_LENGTH } from './id.js';
 import { MalformedDocument, requireText } from './json-fields.js';
 import { isPrerelease, parseVersion, versionKey, type Version } from './version.js';
@@ -14,15 +15,14 @@ export interface Identity {
 export function readIdentity(idField: unknown, versionField: unknown): Identity {
   const id = requireText(idField, 'the package id');
   if (id.length > MAX_ID_LENGTH) throw new MalformedDocument(`the package id is over ${MAX_ID_LENGTH} characters`);
-  const version = readVersion(versionField);
-  return {
-    id,
-    lowerId: foldId(id),
-    version: version.normalized,
-    versionKey: versionKey(version),
-    prerelease: isPrerelease(version),
-  };
+  const { version, key, prerelease } = comparableVersion(requireText(versionField, 'the version'));
+  return { id, lowerId: foldId(id), version, versionKey: key, prerelease };
 }
+
+const comparableVersion = remembered((written) => {
+  const version = readVersion(written);
+  return { version: version.normalized, key: versionKey(version), prerelease: isPrerelease(version) };
+});
 
 export function readVersion(versionField: unknown): Version {
   const written = requireText(versionField, 'the version');

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { remembered } from '../remembered.js';
 import { shortFrameworkName } from './framework.js';
 import { readIdentity, type Identity } from './identity.js';
 import { flagOf, isFields, listOf, MalformedDocument, requireFields } from './json-fields.js';
@@ -118,7 +118,7 @@ function readDetails(leaf: Fields): PackageDetails {
     requireLicenseAcceptance: flagOf(leaf.requireLicenseAcceptance ?? leaf.requireLicenseAgreement) ?? false,
     developmentDependency: flagOf(leaf.developmentDependency) ?? false,
     repository: readRepository(leaf.repository),
-    dependencyGroups: objectsIn(leaf, 'dependencyGroups').flatMap(readDependencyGroup),
+    dependencyGroups: readDependencyGroups(leaf),
     deprecation: readDeprecation(objectsIn(leaf, 'deprecation')[0]),
     vulnerabilities: objectsIn(leaf, 'vulnerabilities').map(readVulnerability),
   };
@@ -126,7 +126,9 @@ function readDetails(leaf: Fields): PackageDetails {
 
 /** Dropping an entry that cannot be read would hide a dependency or an advisory, so it fails the leaf. */
 function objectsIn(parent: Fields, field: string): Fields[] {
-  return listOf(parent[field]).map((entry) => requireFields(entry, `an entry of ${field}`));
+  const entries = listOf(parent[field]);
+  if (entries.every(isFields)) return entries;
+  throw new MalformedDocument(`an entry of ${field} is not a JSON object`);
 }
 
 /** The years 1 and 1900 stand for "never". */
@@ -152,14 +154,19 @@ function readRepository(value: unknown): PackageDetails['repository'] {
   return (type ?? url ?? branch ?? commit) ? { type, url, branch, commit } : null;
 }
 
-function readDependencyGroup(group: Fields): DependencyGroup[] {
-  const dependencies: DependencyGroup['dependencies'] = [];
-  for (const dependency of objectsIn(group, 'dependencies')) {
-    const id = textOf(dependency.id);
-    if (id !== null) dependencies.push([id, normalizedRange(textOf(dependency.range) ?? ANY_VERSION)]);
+function readDependencyGroups(leaf: Fields): DependencyGroup[] {
+  const groups: DependencyGroup[] = [];
+  for (const group of objectsIn(leaf, 'dependencyGroups')) {
+    const dependencies: DependencyGroup['dependencies'] = [];
+    for (const dependency of objectsIn(group, 'dependencies')) {
+      const id = textOf(dependency.id);
+      if (id !== null) dependencies.push([id, normalizedRange(textOf(dependency.range) ?? ANY_VERSION)]);
+    }
+    const frameworks = textsOf(group.targetFramework);
+    if (frameworks.length === 0) groups.push({ framework: null, dependencies });
+    for (const framework of frameworks) groups.push({ framework: frameworkName(framework), dependencies });
   }
-  const frameworks = textsOf(group.targetFramework).map(frameworkName);
-  return (frameworks.length > 0 ? frameworks : [null]).map((framework) => ({ framework, dependencies }));
+  return groups;
 }
 
 function readDeprecation(fields: Fields | undefined): Deprecation | null {
@@ -177,12 +184,6 @@ function readDeprecation(fields: Fields | undefined): Deprecation | null {
 
 function readVulnerability(fields: Fields): Vulnerability {
   return { advisoryUrl: textOf(fields.advisoryUrl), severity: SEVERITIES[Number(textOf(fields.severity))] ?? 'low' };
-}
-
-/** A few thousand spellings make up nearly all of the catalog's ranges and frameworks. */
-function remembered(compute: (text: string) => string): (text: string) => string {
-  const cache = new LRUCache<string, string>({ max: 20_000, memoMethod: (text) => compute(text) });
-  return (text) => cache.get(text) ?? (text.length > 200 ? compute(text) : cache.memo(text));
 }
 
 const frameworkName = remembered(shortFrameworkName);

@@ -40,7 +40,8 @@ export interface VersionChange {
  * commit, which is what makes events become visible in the order of their numbers.
  */
 export async function recordChanges(tx: Sql, changes: VersionChange[]): Promise<void> {
-  const events = changes.flatMap((change) => kindsOf(change).map((kind) => ({ kind, change })));
+  const events: { kind: ChangeKind; change: VersionChange }[] = [];
+  for (const change of changes) for (const kind of kindsOf(change)) events.push({ kind, change });
   if (events.length === 0) return;
   const { insertId: last } = await tx.run('UPDATE change_counter SET last_number = LAST_INSERT_ID(last_number + ?)', [
     events.length,

@@ -1,3 +1,4 @@
+// This runs for every leaf, so it does without object spreads and flatMap, which are slow in Node 20.
 import { compareText, groupBy } from '../collections.js';
 import { messageOf } from '../errors.js';
 import { NO_LICENSE, type LicenseLabel } from '../license/label.js';
@@ -29,6 +30,10 @@ interface Write extends Merged {
   stored: StoredVersion | undefined;
 }
 
+interface NumberedWrite extends Write {
+  id: number;
+}
+
 /**
  * Commits the leaves' data together with their progress. When MySQL refuses a row, the rest still land, and the refused
  * leaves are returned. Any other error is thrown.
@@ -40,8 +45,7 @@ export async function commitLeaves(
   const { loaded, superseded } = commit;
   if (loaded.length + superseded.length === 0) return [];
   try {
-    const names = loaded.flatMap(({ details }) => (details ? dependencyNames(details.dependencyGroups) : []));
-    const dependencyIds = await store.packageIds.resolve(names);
+    const dependencyIds = await store.packageIds.resolve(namesDependedOn(loaded));
     await store.db.transaction(async (tx, isRetry) =>
       writeLeaves(tx, commit, await chooseWinners(tx, loaded, isRetry), dependencyIds),
     );
@@ -59,6 +63,13 @@ export async function commitLeaves(
       ...(await commitLeaves(store, { ...commit, loaded: loaded.slice(half), superseded: [] })),
     ];
   }
+}
+
+function namesDependedOn(loaded: LoadedLeaf[]): Set<string> {
+  const names = new Set<string>();
+  for (const { details } of loaded)
+    for (const name of dependencyNames(details?.dependencyGroups ?? [])) names.add(name);
+  return names;
 }
 
 async function writeLeaves(
@@ -95,50 +106,52 @@ async function chooseWinners(tx: Sql, loaded: LoadedLeaf[], isRetry: boolean): P
     inKeyOrder.map(({ row }) => row).filter((row) => isRetry || row.isStored),
   );
   const storedVersions = new Map(locked.map((stored) => [versionOf(stored), stored]));
-  return [...groupBy(inKeyOrder, ({ row }) => versionOf(row))].flatMap(([version, leaves]) => {
+  const writes: Write[] = [];
+  for (const [version, leaves] of groupBy(inKeyOrder, ({ row }) => versionOf(row))) {
     const stored = storedVersions.get(version);
-    const merged = mergeLeaves(stored, leaves);
-    return merged.winners.length > 0 ? [{ ...merged, stored }] : [];
-  });
+    const { head, details, winners } = mergeLeaves(stored, leaves);
+    if (winners.length > 0) writes.push({ head, details, winners, stored });
+  }
+  return writes;
 }
 
-async function writeVersions(
-  tx: Sql,
-  writes: Write[],
-  dependencyIds: Map<string, number>,
-): Promise<(Write & { id: number })[]> {
-  const existing = writes.flatMap((write) => (write.stored ? [{ ...write, id: write.stored.id }] : []));
+async function writeVersions(tx: Sql, writes: Write[], dependencyIds: Map<string, number>): Promise<NumberedWrite[]> {
+  const existing = writes
+    .map((write) => write.stored && numbered(write, write.stored.id))
+    .filter((write) => write !== undefined);
   await removeOutdatedEdges(tx, dependentsAmong(existing));
   await rewriteVersions(tx, existing);
   const fresh = writes.filter((write) => !write.stored);
   const ids = await insertVersions(tx, fresh);
-  const written = [...existing, ...fresh.map((write, n) => ({ ...write, id: ids[n] as number }))];
+  const written = [...existing, ...fresh.map((write, n) => numbered(write, ids[n] as number))];
   await addEdges(tx, dependentsAmong(written), dependencyIds);
   return written;
 }
 
-async function writeProgress(tx: Sql, { loaded, superseded, outranked }: LeafCommit, writes: Write[]): Promise<void> {
-  // A leaf of another kind than its item promised was overwritten at its URL by a later commit.
-  const applied = new Set(
-    writes.flatMap(({ winners }) =>
-      winners.filter(({ row, details }) => (row.kind === 'details') === Boolean(details)),
-    ),
-  );
-  const overtaken = loaded.flatMap((leaf) => [
-    ...(applied.has(leaf) ? [] : [leaf.row]),
-    ...((leaf.details && outranked.get(leaf.row)) ?? []),
-  ]);
-  await markSettled(
-    tx,
-    [...applied].map(({ row }) => row),
-    'applied',
-  );
-  await markSettled(tx, [...superseded, ...overtaken], 'superseded');
-  await recountPages(tx, [...loaded.map(({ row }) => row), ...superseded, ...overtaken]);
+function numbered({ head, details, winners, stored }: Write, id: number): NumberedWrite {
+  return { head, details, winners, stored, id };
 }
 
-function dependentsAmong(writes: (Write & { id: number })[]): Dependent[] {
-  return writes.flatMap(({ id, details }) => (details ? [{ versionId: id, groups: details.dependencyGroups }] : []));
+async function writeProgress(tx: Sql, { loaded, superseded, outranked }: LeafCommit, writes: Write[]): Promise<void> {
+  const applied = new Set<PendingLeaf>();
+  for (const { winners } of writes) {
+    // A leaf of another kind than its item promised was overwritten at its URL by a later commit.
+    for (const { row, details } of winners) if ((row.kind === 'details') === Boolean(details)) applied.add(row);
+  }
+  const overtaken = [...superseded];
+  for (const { row, details } of loaded) {
+    if (!applied.has(row)) overtaken.push(row);
+    if (details) overtaken.push(...(outranked.get(row) ?? []));
+  }
+  await markSettled(tx, [...applied], 'applied');
+  await markSettled(tx, overtaken, 'superseded');
+  await recountPages(tx, [...applied, ...overtaken]);
+}
+
+function dependentsAmong(writes: NumberedWrite[]): Dependent[] {
+  return writes
+    .map(({ id, details }) => details && { versionId: id, groups: details.dependencyGroups })
+    .filter((dependent) => dependent !== null);
 }
 
 function stateOf(head: VersionHead, license: LicenseLabel = NO_LICENSE): VersionState {

@@ -26,7 +26,16 @@ const DATA_ERRORS = new Set([
   'WARN_DATA_TRUNCATED',
 ]);
 
-export type SqlValue = string | number | boolean | null | Buffer | Date | SqlValue[];
+export type SqlValue = string | number | boolean | null | Buffer | Bytes | Date | SqlValue[];
+
+/** Binary keys are hex in code and in a statement alike, so they never become a Buffer. */
+class Bytes {
+  constructor(private readonly hex: string) {}
+
+  toSqlString(): string {
+    return `X'${this.hex}'`;
+  }
+}
 
 export interface ServerLimits {
   maxPacketBytes: number;
@@ -59,6 +68,16 @@ export class Sql {
   async run(sql: string, values: SqlValue[] = []): Promise<ResultSetHeader> {
     const [result] = await this.runner.query<ResultSetHeader>(sql, values);
     return result;
+  }
+
+  /** A plain insert that leaves out the columns that are NULL in every row, since MySQL pays for each value it parses. */
+  insertSparse(table: string, columns: string[], rows: readonly SqlValue[][]): Promise<number[]> {
+    const used = [...columns.keys()].filter((n) => rows.some((row) => row[n] !== null));
+    const head = `INSERT INTO ${table} (${used.map((n) => columns[n]).join(', ')})`;
+    return this.insert(
+      head,
+      rows.map((row) => used.map((n) => row[n] as SqlValue)),
+    );
   }
 
   /**
@@ -158,8 +177,9 @@ export function isDatabaseOutage(error: unknown): boolean {
   return (error instanceof Error && 'fatal' in error && error.fatal === true) || codeOf(error) === 'ER_SERVER_SHUTDOWN';
 }
 
-export function fromHex(hex: string): Buffer {
-  return Buffer.from(hex, 'hex');
+export function fromHex(hex: string): Bytes {
+  if (/[^0-9a-f]/i.test(hex)) throw new Error(`not hexadecimal: ${hex.slice(0, 100)}`);
+  return new Bytes(hex);
 }
 
 /** JSON for a column, or NULL when there is nothing in it. */
@@ -184,5 +204,7 @@ function* statementSized(rows: readonly SqlValue[][]): Generator<string[]> {
 
 /** Only two characters are special between single quotes. The driver escapes others too, which is slow for JSON. */
 function literal(value: SqlValue): string {
-  return typeof value === 'string' && !/['\\]/.test(value) ? `'${value}'` : mysql.escape(value);
+  if (typeof value === 'string' && !value.includes("'") && !value.includes('\\')) return `'${value}'`;
+  if (Number.isSafeInteger(value)) return `${value as number}`;
+  return value instanceof Bytes ? value.toSqlString() : mysql.escape(value);
 }

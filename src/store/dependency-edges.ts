@@ -18,9 +18,9 @@ export function dependencyNames(groups: DependencyGroup[]): string[] {
 }
 
 export async function addEdges(tx: Sql, dependents: Dependent[], packageIds: Map<string, number>): Promise<void> {
-  const edges = dependents.flatMap(({ versionId, groups }) =>
-    dependencyNames(groups).map((name): [number, number] => [mustGet(packageIds, name), versionId]),
-  );
+  const edges: [dependencyId: number, versionId: number][] = [];
+  for (const { versionId, groups } of dependents)
+    for (const name of dependencyNames(groups)) edges.push([mustGet(packageIds, name), versionId]);
   edges.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
   await tx.insert('INSERT IGNORE INTO dependency_edge (dependency_id, version_id)', edges);
 }

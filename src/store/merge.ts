@@ -26,24 +26,32 @@ export function isOlder(stamp: Stamp, url: string, otherStamp: Stamp | null, oth
  * one wins, which is how a resync repairs a row.
  */
 export function mergeLeaves(stored: VersionHead | undefined, leaves: [LoadedLeaf, ...LoadedLeaf[]]): Merged {
-  let head = stored ?? blankHead(leaves[0]);
+  const head = stored ? { ...stored } : blankHead(leaves[0]);
   let newestDetails: LoadedLeaf | undefined;
   let newestDelete: LoadedLeaf | undefined;
   for (const leaf of leaves) {
     const { row, stamp, id: name, version, details } = leaf;
     if (details && !isOlder(stamp, row.url, head.detailsStamp, head.leafUrl)) {
-      const { listed, deprecation, vulnerabilities } = details;
-      head = { ...head, name, version, detailsStamp: stamp, leafUrl: row.url, listed, deprecation, vulnerabilities };
+      head.name = name;
+      head.version = version;
+      head.detailsStamp = stamp;
+      head.leafUrl = row.url;
+      head.listed = details.listed;
+      head.deprecation = details.deprecation;
+      head.vulnerabilities = details.vulnerabilities;
       newestDetails = leaf;
     } else if (!details && stamp >= (head.deleteStamp ?? '')) {
       // Until details are seen, the newest delete supplies the spelling.
-      const respell =
-        head.detailsStamp === null && !isOlder(stamp, name + version, head.deleteStamp, head.name + head.version);
-      head = { ...head, ...(respell && { name, version }), deleteStamp: stamp };
+      if (head.detailsStamp === null && !isOlder(stamp, name + version, head.deleteStamp, head.name + head.version)) {
+        head.name = name;
+        head.version = version;
+      }
+      head.deleteStamp = stamp;
       newestDelete = leaf;
     }
   }
-  return { head, details: newestDetails?.details ?? null, winners: [newestDetails ?? [], newestDelete ?? []].flat() };
+  const winners = [newestDetails, newestDelete].filter((leaf) => leaf !== undefined);
+  return { head, details: newestDetails?.details ?? null, winners };
 }
 
 function blankHead({ row: { packageId, versionKey }, id: name, version }: LoadedLeaf): VersionHead {

@@ -13,6 +13,19 @@ const STALE_RECHECKS = 4;
 /** The stamp of a backfilled leaf, which no page gives. The leaf itself does. */
 export const UNKNOWN_STAMP = '';
 
+const LEDGER_COLUMNS = [
+  'page_id',
+  'url_hash',
+  'url',
+  'kind',
+  'commit_stamp',
+  'package_id',
+  'version_key',
+  'version',
+  'deleted_name',
+  'last_error',
+];
+
 /** The pending leaves of a run of packages. All the leaves of one version are therefore in one batch. */
 export interface Batch {
   packageRange: [first: number, last: number];
@@ -38,15 +51,18 @@ export async function recordPlan(
     await restorePackages(db, content.items, known);
     packageIds.forget();
   }
-  const ids = await packageIds.resolve(content.items.flatMap((item) => item.identity?.id ?? []));
+  const ids = await packageIds.resolve(content.items.map((item) => item.identity?.id).filter((id) => id !== undefined));
   const fresh = content.items.filter((item) => {
-    const leaf = known.get(urlHash(item.url));
+    const leaf = known.size > 0 && known.get(urlHash(item.url));
     if (!leaf || item.stamp > leaf.stamp) return true;
     if (page.resyncSince !== null && item.stamp >= page.resyncSince) return true;
     return leaf.kind === 'unreadable' && item.kind !== 'unreadable';
   });
-  await db.transaction(async (tx) => {
-    await addToLedger(tx, page.id, fresh, ids);
+  await db.transaction(async (tx, isRetry) => {
+    // A plain insert is cheaper, and will do unless a duplicate key shows that someone else has planned the page.
+    if (known.size === 0 && !isRetry)
+      await tx.insertSparse('catalog_leaf', LEDGER_COLUMNS, ledgerRows(page.id, fresh, ids));
+    else await addToLedger(tx, page.id, fresh, ids);
     const counts = await recountPage(tx, page.id);
     // The index may have moved on, or a resync come in, while the page was being fetched.
     await tx.run(
@@ -70,7 +86,17 @@ export async function recordPlan(
 
 /** Adds the items as pending, or sets their rows back to pending. `ids` maps their spellings to package numbers. */
 export async function addToLedger(tx: Sql, page: number, items: PageItem[], ids: Map<string, number>): Promise<void> {
-  const rows = items
+  await tx.insert(
+    `INSERT INTO catalog_leaf (${LEDGER_COLUMNS.join(', ')})`,
+    ledgerRows(page, items, ids),
+    `AS item ON DUPLICATE KEY UPDATE url = item.url, kind = item.kind, commit_stamp = item.commit_stamp,
+       package_id = item.package_id, version_key = item.version_key, version = item.version,
+       deleted_name = item.deleted_name, last_error = item.last_error, state = 'pending', attempts = 0`,
+  );
+}
+
+function ledgerRows(page: number, items: PageItem[], ids: Map<string, number>): SqlValue[][] {
+  return items
     .map((item) => ({ item, hash: urlHash(item.url) }))
     .sort((a, b) => compareText(a.hash, b.hash))
     .map(({ item, hash }): SqlValue[] => [
@@ -85,14 +111,6 @@ export async function addToLedger(tx: Sql, page: number, items: PageItem[], ids:
       item.kind === 'delete' ? item.identity.id : null,
       item.kind === 'unreadable' ? item.problem : null,
     ]);
-  await tx.insert(
-    `INSERT INTO catalog_leaf
-       (page_id, url_hash, url, kind, commit_stamp, package_id, version_key, version, deleted_name, last_error)`,
-    rows,
-    `AS item ON DUPLICATE KEY UPDATE url = item.url, kind = item.kind, commit_stamp = item.commit_stamp,
-       package_id = item.package_id, version_key = item.version_key, version = item.version,
-       deleted_name = item.deleted_name, last_error = item.last_error, state = 'pending', attempts = 0`,
-  );
 }
 
 /** The reserved page has no document to plan from, so a resync sets its rows back where they are. */

@@ -72,7 +72,7 @@ async function lookUpSome<Ref extends PackageRef>(sql: Sql, refs: Ref[]): Promis
   const wanted = refs.map((ref) => ({
     ref,
     owner: owners.get(foldId(ref.id)),
-    key: ref.version === null ? null : fromHex(versionKey(readVersion(ref.version))),
+    key: ref.version === null ? null : Buffer.from(versionKey(readVersion(ref.version)), 'hex'),
   }));
   const pairs = wanted.flatMap(({ owner, key }) => (owner && key ? [[owner.packageId, key]] : []));
   const currentIds = wanted.flatMap(({ owner, key }) => (key ? [] : (owner?.currentVersionId ?? [])));

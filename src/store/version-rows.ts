@@ -86,11 +86,7 @@ export async function lockVersions(
 }
 
 export function insertVersions(tx: Sql, rows: VersionRow[]): Promise<number[]> {
-  const values = rows.map(valuesOf);
-  // MySQL pays for every value that it parses, also a NULL.
-  const isUsed = COLUMNS.map((_, n) => values.some((row) => row[n] !== null));
-  const used = <T>(row: T[]): T[] => row.filter((_, n) => isUsed[n]);
-  return tx.insert(`INSERT INTO package_version (${used(COLUMNS).join(', ')})`, values.map(used));
+  return tx.insertSparse('package_version', COLUMNS, rows.map(valuesOf));
 }
 
 /** Rewrites locked rows. One without details keeps those it has, since a delete takes nothing away. */

@@ -7,7 +7,8 @@ import { codeOf, ExplainedError, messageOf } from '../errors.js';
 import type { Log } from '../log.js';
 import { PACKAGE_ROOT } from '../product.js';
 
-const HEARTBEAT_MS = 2000;
+/** Each beat is a write in Temporal, and most batches end sooner than this. */
+const HEARTBEAT_MS = 4000;
 /** An outage fails every batch in the same words, again and again. Once in this time is enough to say so. */
 const REPEAT_AFTER_MS = 30_000;
 

@@ -21,16 +21,16 @@ export interface PageInput extends Bounds {
 /** Brings one catalog page into the database. A rerun does only what is left. */
 export async function crawlPage(input: PageInput): Promise<PageResult> {
   const { followUp: scope = 'own', ...job } = input;
-  const { page, since, until } = job;
-  const report = trackProgress({ phase: 'Reading the page', done: 0, total: null });
-  const { batches } = await fetching().planPage({ page, since, until });
+  const { page } = job;
+  const report = trackProgress({ phase: 'Reading the page, and storing it if it is small', done: 0, total: null });
+  const { batches } = await fetching().startPage(job);
 
   const total = batches.reduce((sum, batch) => sum + batch.leaves, 0);
   let done = 0;
   report({ phase: 'Storing leaves', total });
   const results = await Promise.all(
-    batches.map(async ({ packageRange, leaves }) => {
-      const result = await fetching(`${leaves} leaves`).ingestLeaves({ ...job, packageRange });
+    batches.map(async ({ packageRange, leaves, result }) => {
+      result ??= await fetching(`${leaves} leaves`).ingestLeaves({ ...job, packageRange });
       report({ done: (done += leaves - result.stubbornCount) });
       return result;
     }),

@@ -14,7 +14,7 @@ const DEFAULT_WINDOW = 10_000;
 const SMALLEST_PAGE_WEIGHT = 500;
 /** The two children cost more than a small page's leaves do. When more pages than this are due, they share them. */
 const PAGES_WITH_OWN_CHILDREN = 30;
-const LEAVES_PER_SHARED_CHILDREN = 20_000;
+const LEAVES_PER_SHARED_CHILDREN = 50_000;
 
 export interface SyncInput extends Bounds {
   /** Only these pages, where they are due. */

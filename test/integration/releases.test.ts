@@ -57,7 +57,7 @@ describe('replay', () => {
 
   it('exits 3 for a history in which the workflow decided otherwise, and 2 for a file that is none', async () => {
     const [changed, other] = ['changed.json', 'other.json'].map((name) => join(scratchFolder(), name));
-    writeFileSync(changed, read(releases[0], 'histories/crawlPage-1.json').replace('"planPage"', '"planAnother"'));
+    writeFileSync(changed, read(releases[0], 'histories/crawlPage-1.json').replace('"startPage"', '"startAnother"'));
     writeFileSync(other, '{"name":"not a history"}');
     expect(await runCli(['replay', changed])).toMatchObject({ code: 3, stdout: expect.stringMatching(/planAnother/) });
     expect(await runCli(['replay', other])).toMatchObject({ code: 2, stderr: expect.stringMatching(/other\.json/) });

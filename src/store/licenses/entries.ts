@@ -46,11 +46,11 @@ export async function enqueueSources(
   const flag = urgent ? URGENT : 0;
   await tx.insert(
     'INSERT INTO frontier_entry (source_id, host_id, priority)',
-    assigned.map(({ id, hostId, versions }) => [id, hostId, versions + flag]),
+    assigned.map(({ source, hostId }) => [source.id, hostId, source.versions + flag]),
     `AS fresh ON DUPLICATE KEY UPDATE priority = (frontier_entry.priority + fresh.priority - ${flag}) | ${flag}`,
   );
   const known = new Set(existing.map(({ id }) => id));
-  const fresh = assigned.filter(({ id }) => !known.has(id));
+  const fresh = assigned.filter(({ source }) => !known.has(source.id));
   for (const { hostId } of fresh) {
     const host = mustGet(hosts, hostId);
     host.backlog++;

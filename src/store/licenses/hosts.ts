@@ -59,7 +59,7 @@ export async function databaseTime(sql: Sql): Promise<Date> {
 export async function assignHosts<Source extends SourceRef>(
   tx: Sql,
   sources: Source[],
-): Promise<(Source & { hostId: number })[]> {
+): Promise<{ source: Source; hostId: number }[]> {
   const byHost = groupBy(sources, (source) => `${source.kind} ${hostNameOf(source)}`);
   const find = async (): Promise<Map<string, number>> => {
     const rows = await tx.rows<Pick<Host, 'id' | 'kind' | 'name'>>(
@@ -76,7 +76,7 @@ export async function assignHosts<Source extends SourceRef>(
   });
   await tx.insert('INSERT IGNORE INTO frontier_host (kind, name, partition_number)', await Promise.all(rows));
   const ids = fresh.length > 0 ? await find() : known;
-  return [...byHost].flatMap(([key, same]) => same.map((source) => ({ ...source, hostId: mustGet(ids, key) })));
+  return [...byHost].flatMap(([key, same]) => same.map((source) => ({ source, hostId: mustGet(ids, key) })));
 }
 
 export async function lockHosts(tx: Sql, ids: number[]): Promise<Map<number, Host>> {

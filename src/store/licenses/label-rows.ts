@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache';
 import { compareText, groupBy } from '../../collections.js';
+import { remembered } from '../../remembered.js';
 import { licenseIds } from '../../license/expression.js';
 import type { LicenseLabel } from '../../license/label.js';
 import type { Sql } from '../database.js';
@@ -14,7 +14,7 @@ export interface LabelRow extends LicenseLabel {
 
 const COLUMNS = ['source_id', 'reading_id', 'status', 'expression', 'license_ids', 'origin', 'inferred', 'live'];
 
-const idsAsJson = new LRUCache<string, string>({ max: 2000, memoMethod: (text) => JSON.stringify(licenseIds(text)) });
+const idsAsJson = remembered((expression) => JSON.stringify(licenseIds(expression)));
 
 export async function lockLabelRows(tx: Sql, versionIds: number[]): Promise<Map<number, LabelRow>> {
   if (versionIds.length === 0) return new Map();
@@ -24,7 +24,8 @@ export async function lockLabelRows(tx: Sql, versionIds: number[]): Promise<Map<
      FROM version_license FORCE INDEX (PRIMARY) WHERE version_id IN (?) FOR UPDATE`,
     [versionIds],
   );
-  return new Map(rows.map((row) => [row.versionId, { ...row, inferred: !!row.inferred, live: !!row.live }]));
+  for (const row of rows) [row.inferred, row.live] = [Boolean(row.inferred), Boolean(row.live)];
+  return new Map(rows.map((row) => [row.versionId, row]));
 }
 
 /** Writes rows over the locked ones in `before`, and keeps the tally in step. */
@@ -37,14 +38,14 @@ export async function writeLabelRows(tx: Sql, before: Map<number, LabelRow>, row
       row.readingId,
       row.status,
       row.expression,
-      row.expression === null ? '[]' : idsAsJson.memo(row.expression),
+      row.expression === null ? '[]' : idsAsJson(row.expression),
       row.source,
       row.inferred,
       row.live,
     ]),
     `AS fresh ON DUPLICATE KEY UPDATE ${COLUMNS.map((column) => `${column} = fresh.${column}`).join(', ')}`,
   );
-  const replaced = rows.flatMap((row) => before.get(row.versionId) ?? []);
+  const replaced = rows.map((row) => before.get(row.versionId)).filter((row) => row !== undefined);
   await adjustTally(tx, replaced, rows);
 }
 

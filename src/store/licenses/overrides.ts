@@ -38,7 +38,7 @@ export function standingOverride(overrides: Override[], version: VersionIdentity
 }
 
 export function overridingLabel(overrides: Override[], version: VersionIdentity): LicenseLabel | undefined {
-  const override = standingOverride(overrides, version);
+  const override = overrides.length > 0 ? standingOverride(overrides, version) : undefined;
   return override && labelOf(override.expression, 'override');
 }
 

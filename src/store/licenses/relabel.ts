@@ -37,8 +37,9 @@ async function relabel(tx: Sql, versionIds: number[], urgent: boolean): Promise<
   await handOver(tx, trails, urgent);
   const changed = trails.flatMap(({ version, label, reading, sources }) => {
     const old = mustGet(before, version.id);
-    const basis = { sourceId: sources[0]?.id ?? null, readingId: reading?.id ?? null };
-    const row: LabelRow = { ...old, ...(overridingLabel(overrides, version) ?? label), ...basis };
+    const { status, expression, source, inferred } = overridingLabel(overrides, version) ?? label;
+    const [sourceId, readingId] = [sources[0]?.id ?? null, reading?.id ?? null];
+    const row = { versionId: version.id, sourceId, readingId, status, expression, source, inferred, live: old.live };
     return isDeepStrictEqual(old, row) ? [] : [{ version, old, row }];
   });
   const rows = changed.map(({ row }) => row);
@@ -53,7 +54,7 @@ async function handOver(tx: Sql, trails: Trail[], urgent: boolean): Promise<void
   );
   const unread = trails.flatMap(({ sources }) => sources.filter(({ readings }) => readings.length === 0));
   const wanted = [...groupBy(unread, ({ id }) => id)].flatMap(([id, same]) =>
-    id === null ? [] : [{ ...same[0], id, versions: same.length }],
+    id === null ? [] : [{ id, kind: same[0].kind, locator: same[0].locator, versions: same.length }],
   );
   await enqueueSources(tx, wanted, urgent);
 }

@@ -34,11 +34,16 @@ export async function followTrails(sql: Sql, versionIds: number[], purpose: 'rea
   for (let unfinished = versions; unfinished.length > 0;) {
     const missing = new Map<string, SourceRef>();
     unfinished = unfinished.filter((version) => {
-      const { trail, ...verdict } = resolveLicense(version, (source) => loaded.get(nameOf(source))?.readings ?? []);
+      const { trail, label, reading } = resolveLicense(version, (source) => loaded.get(nameOf(source))?.readings ?? []);
       const next = trail.find((source) => !loaded.has(nameOf(source)));
       if (next) missing.set(nameOf(next), next);
       else
-        trails.push({ ...verdict, version, sources: [...new Set(trail.map(nameOf))].map((n) => mustGet(loaded, n)) });
+        trails.push({
+          label,
+          reading,
+          version,
+          sources: [...new Set(trail.map(nameOf))].map((n) => mustGet(loaded, n)),
+        });
       return next !== undefined;
     });
     for (const source of await loadSources(sql, [...missing.values()], purpose)) loaded.set(nameOf(source), source);
@@ -52,7 +57,7 @@ async function loadSources(sql: Sql, sources: SourceRef[], purpose: 'read' | 'la
   const readings = await readReadings(sql, [...ids.values()]);
   return sources.map((source) => {
     const id = ids.get(sourceKey(source)) ?? null;
-    return { ...source, id, readings: readings.get(id ?? 0) ?? [] };
+    return { kind: source.kind, locator: source.locator, id, readings: readings.get(id ?? 0) ?? [] };
   });
 }
 

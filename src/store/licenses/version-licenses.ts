@@ -20,21 +20,26 @@ export async function writeVersionLicenses(
   followupPage: number,
 ): Promise<Map<number, { before: LicenseLabel | undefined; after: LicenseLabel }>> {
   const declarations = versions.map(resolveUnread);
-  const firstSources = declarations.flatMap((declaration) => declaration?.trail[0] ?? []);
+  const firstSources = declarations
+    .map((declaration) => declaration?.trail[0])
+    .filter((source) => source !== undefined);
   const sourceIds = await ensureSources(tx, firstSources);
   const storedIds = versions.filter(({ stored }) => stored).map(({ id }) => id);
   const before = await lockLabelRows(tx, storedIds);
   const packageIds = versions.map(({ head }) => head.packageId);
   const overrides = await holdOverrides(tx, packageIds);
-  const after = versions.flatMap(({ id, head }, n): LabelRow[] => {
-    const [declaration, old, live] = [declarations[n], before.get(id), !isDeleted(head)];
-    if (!declaration) return old ? [{ ...old, live }] : [];
-    const [source] = declaration.trail;
-    const sourceId = source ? mustGet(sourceIds, sourceKey(source)) : null;
-    if (old && sourceId !== null && old.sourceId === sourceId) return [{ ...old, live }];
-    const label = overridingLabel(overrides, head) ?? declaration.label;
-    return [{ ...label, versionId: id, sourceId, readingId: null, live }];
-  });
+  const labelRowOf = ({ id, head }: WrittenVersion, n: number): LabelRow | undefined => {
+    const declaration = declarations[n];
+    const old = before.get(id);
+    const live = !isDeleted(head);
+    if (!declaration) return old && { ...old, live };
+    const first = declaration.trail[0];
+    const sourceId = first ? mustGet(sourceIds, sourceKey(first)) : null;
+    if (old && sourceId !== null && old.sourceId === sourceId) return { ...old, live };
+    const { status, expression, source, inferred } = overridingLabel(overrides, head) ?? declaration.label;
+    return { versionId: id, sourceId, readingId: null, status, expression, source, inferred, live };
+  };
+  const after = versions.map(labelRowOf).filter((row) => row !== undefined);
   const dependent = after.filter((row) => row.sourceId !== null).map((row) => row.versionId);
   await queueFollowup(tx, 'license', followupPage, dependent);
   await writeLabelRows(tx, before, after);
