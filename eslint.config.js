@@ -4,7 +4,7 @@ import tseslint from 'typescript-eslint';
 
 const TEMPORAL = ['@temporalio/*'];
 const SQL = ['mysql2', 'mysql2/*'];
-const IMPURE = ['../*.js', '../*/*', '!../nuget/id.js', '!../nuget/stamp.js'];
+const IMPURE = ['../*.js', '../*/*', '!../numbers.js', '!../nuget/id.js', '!../nuget/stamp.js'];
 const folders = (...names) => names.map((name) => `**/${name}/*`);
 
 /** What each folder may not import. Types may cross where `types` is set, since they leave no code behind. */

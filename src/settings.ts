@@ -54,9 +54,9 @@ const SETTINGS = {
       .transform((path) => resolve(path))
       .default(envPaths('nuget-crawler', { suffix: '' }).data),
   ],
-  concurrency: ['NUGET_CONCURRENCY', count(1024).default(96)],
+  concurrency: ['NUGET_CONCURRENCY', count(1024).default(128)],
   requestTimeout: ['NUGET_REQUEST_TIMEOUT', duration.default(20_000)],
-  window: ['NUGET_WINDOW', count(200_000).default(10_000)],
+  window: ['NUGET_WINDOW', count(200_000).default(15_000)],
   metricsAddress: ['METRICS_ADDRESS', address.optional()],
   licenseSources: ['LICENSE_SOURCES', licenseSources.optional()],
   allowPrivateHosts: ['ALLOW_PRIVATE_HOSTS', z.stringbool('must be true or false').default(false)],

@@ -79,6 +79,14 @@ async function recordHistories(address) {
   feed.publish([
     { id: 'Sample.Json', version: '0.1.0', stamp: stampOf(-10), page: null },
     { id: 'Sample.Json', version: '3.0.0', stamp: stampOf(100), page: 4 },
+    // More than one batch.
+    ...Array.from({ length: 1001 }, (_, n) => ({
+      id: `Many.P${n}`,
+      version: '1.0.0',
+      stamp: stampOf(200 + n),
+      page: 5,
+      fields: { licenseExpression: 'MIT' },
+    })),
   ]);
   await run('sync', '--no-worker');
   await worker.stop();

@@ -1,7 +1,8 @@
 import { FINDING_KINDS } from '../check/findings.js';
 import type { CheckedPackage, CheckReport } from '../check/report.js';
+import { counted, formatNumber } from '../numbers.js';
 import { csvLines, csvRow, type CsvColumns } from './csv.js';
-import { counted, formatNumber, table } from './output.js';
+import { table } from './output.js';
 import { licenseName } from './package-page.js';
 
 const CSV_COLUMNS: CsvColumns<CheckedPackage> = {

@@ -1,7 +1,8 @@
 import { groupBy } from '../collections.js';
+import { formatNumber } from '../numbers.js';
 import type { FrontierStatus } from '../store/licenses/license-status.js';
 import type { Status } from '../store/status.js';
-import { formatNumber, type Cell } from './output.js';
+import { type Cell } from './output.js';
 
 /** The rows about licenses in the table that `status` prints. */
 export function describeLicenseStatus({ licenses, frontier }: Pick<Status, 'licenses' | 'frontier'>): Cell[][] {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { formatNumber } from '../numbers.js';
 import { printable } from '../printable.js';
 
 export type Cell = string | number | null | undefined;
@@ -34,15 +35,6 @@ export function table(rows: Cell[][]): string[] {
       .join('  ')
       .trimEnd(),
   );
-}
-
-export function formatNumber(number: number): string {
-  return Math.round(number).toLocaleString('en-US');
-}
-
-/** "1 page", "2 pages". */
-export function counted(number: number, singular: string, plural = `${singular}s`): string {
-  return `${formatNumber(number)} ${number === 1 ? singular : plural}`;
 }
 
 export function formatSeconds(seconds: number): string {

@@ -1,9 +1,10 @@
 import { describeDeprecation, describeVulnerability } from '../check/findings.js';
 import { groupBy } from '../collections.js';
+import { counted, formatNumber } from '../numbers.js';
 import type { PackageSummary } from '../store/packages.js';
 import type { VersionDetails } from '../store/version-details.js';
 import type { VersionRecord } from '../store/version-records.js';
-import { counted, formatNumber, table, type Cell } from './output.js';
+import { table, type Cell } from './output.js';
 
 const VERSIONS_SHOWN = 20;
 

@@ -1,7 +1,8 @@
 import { SingleBar } from 'cli-progress';
 import type { Log } from '../log.js';
+import { formatNumber } from '../numbers.js';
 import { repeat } from '../repeat.js';
-import { formatNumber, formatSeconds } from './output.js';
+import { formatSeconds } from './output.js';
 
 const POLL_MS = 1000;
 const LINE_EVERY_MS = 10_000;

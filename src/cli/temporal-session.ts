@@ -1,7 +1,7 @@
+// Temporal's SDK takes a second to load, so it is imported late, while the embedded services start.
 import type { Client } from '@temporalio/client';
 import { ExplainedError, messageOf } from '../errors.js';
-import { connectTemporal, type TemporalAccess } from '../temporal/connect.js';
-import { claimNamespace, requireDriver } from '../temporal/ownership.js';
+import type { TemporalAccess } from '../temporal/connect.js';
 import { taskQueues } from '../workflows/names.js';
 import type { CommonFlags } from './options.js';
 import { interruptSignal, withDatabase, type Session, type SessionNeeds } from './session.js';
@@ -26,6 +26,8 @@ export function withTemporal<T>(
 ): Promise<T> {
   const connectAndWork = async (session: Session): Promise<T> => {
     const { settings, services, state, db } = session;
+    const { connectTemporal } = await import('../temporal/connect.js');
+    const { claimNamespace, requireDriver } = await import('../temporal/ownership.js');
     const driver = settings.temporalAddress === undefined ? 'embedded' : 'external';
     requireDriver(state.driver, driver, flags.takeOver === true);
     const temporal = await connectTemporal({

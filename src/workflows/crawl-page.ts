@@ -1,6 +1,7 @@
 import { executeChild } from '@temporalio/workflow';
 import type { PageResult } from '../activities/pages.js';
 import type { Bounds } from '../nuget/stamp.js';
+import { counted } from '../numbers.js';
 import { pageWorkflowId } from './names.js';
 import { trackProgress } from './progress.js';
 import { followUp, retryStubbornLeaves } from './settle.js';
@@ -12,6 +13,8 @@ export const BACKFILL_PAGE = -1;
 
 export interface PageInput extends Bounds {
   page: number;
+  /** How many leaves it is thought to have left, until its plan says. */
+  expected?: number;
   /** Whether the packages it touches are to be compared with the flat container. */
   backfill?: boolean;
   /** Whose sorting and licenses its children see to. By default its own. */
@@ -20,17 +23,17 @@ export interface PageInput extends Bounds {
 
 /** Brings one catalog page into the database. A rerun does only what is left. */
 export async function crawlPage(input: PageInput): Promise<PageResult> {
-  const { followUp: scope = 'own', ...job } = input;
+  const { followUp: scope = 'own', expected = null, ...job } = input;
   const { page } = job;
-  const report = trackProgress({ phase: 'Reading the page, and storing it if it is small', done: 0, total: null });
-  const { batches } = await fetching().startPage(job);
+  const report = trackProgress({ phase: 'Reading the page and storing leaves', done: 0, total: expected });
+  const { batches } = await fetching('Plan, and store a lone batch').startPage(job);
 
   const total = batches.reduce((sum, batch) => sum + batch.leaves, 0);
   let done = 0;
   report({ phase: 'Storing leaves', total });
   const results = await Promise.all(
     batches.map(async ({ packageRange, leaves, result }) => {
-      result ??= await fetching(`${leaves} leaves`).ingestLeaves({ ...job, packageRange });
+      result ??= await fetching(counted(leaves, 'leaf', 'leaves')).ingestLeaves({ ...job, packageRange });
       report({ done: (done += leaves - result.stubbornCount) });
       return result;
     }),

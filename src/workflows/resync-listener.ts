@@ -1,5 +1,6 @@
 import { condition, continueAsNew, log, ParentClosePolicy, setDefaultSignalHandler } from '@temporalio/workflow';
 import { setHandler, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
+import { counted } from '../numbers.js';
 import { pauseSignal, resumeSignal, resyncSignal, type ResyncRequest } from './messages.js';
 import { RESYNC_WORKFLOW_ID } from './names.js';
 import { trackProgress } from './progress.js';
@@ -49,8 +50,8 @@ async function startResync(request: ResyncRequest): Promise<void> {
   const workflowId = `${RESYNC_WORKFLOW_ID}-${uuid4()}`;
   const { packages = [], pages = [], since, all, requestId = workflowId } = request;
   const scope = [
-    packages.length > 0 && `${packages.length} packages`,
-    pages.length > 0 && `${pages.length} pages`,
+    packages.length > 0 && counted(packages.length, 'package'),
+    pages.length > 0 && counted(pages.length, 'page'),
     since && `since ${since}`,
     all && 'everything',
   ];

@@ -6,6 +6,7 @@ import {
   rootCause,
   workflowInfo,
 } from '@temporalio/workflow';
+import { counted } from '../numbers.js';
 import { BACKFILL_PAGE } from './crawl-page.js';
 import type { ResyncRequest } from './messages.js';
 import { trackProgress } from './progress.js';
@@ -62,7 +63,7 @@ async function serve(input: ResyncInput): Promise<void> {
 }
 
 async function resyncPackages(requestId: string, ids: string[]): Promise<void> {
-  const summary = `${ids.length} packages`;
+  const summary = counted(ids.length, 'package');
   const packages = await fetching(summary).reopenPackages({ ids });
   const job = { packageIds: packages.map(({ packageId }) => packageId) };
   await retryStubbornLeaves(job, [await fetching(summary).ingestLeaves(job)]);

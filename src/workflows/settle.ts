@@ -1,6 +1,7 @@
 import { executeChild, workflowInfo } from '@temporalio/workflow';
 import type { IngestJob } from '../activities/ingest.js';
 import type { BatchResult } from '../activities/leaves.js';
+import { counted } from '../numbers.js';
 import { enrichLicenses } from './enrich-licenses.js';
 import { sortVersions } from './sort-versions.js';
 import { bookkeeping, fetching } from './steps.js';
@@ -18,7 +19,7 @@ export async function retryStubbornLeaves(job: IngestJob, results: BatchResult[]
     ),
   );
   const others = results.reduce((sum, result) => sum + result.stubbornCount, 0) - singly.length;
-  if (others > 0) await fetching(`${others} more leaves`).retryLeaves(job);
+  if (others > 0) await fetching(counted(others, 'more leaf', 'more leaves')).retryLeaves(job);
 }
 
 /** Runs the children that have something to do for a page, or for any page. */

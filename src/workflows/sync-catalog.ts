@@ -1,5 +1,6 @@
 import { condition, continueAsNew, isCancellation, log, rootCause } from '@temporalio/workflow';
 import type { Bounds, Stamp } from '../nuget/stamp.js';
+import { counted } from '../numbers.js';
 import type { DuePage, PagePosition } from '../store/pages.js';
 import { crawlBackfilledVersions, crawlPageAsChild, type PageInput } from './crawl-page.js';
 import { trackProgress } from './progress.js';
@@ -9,7 +10,7 @@ import { bookkeeping, fetching } from './steps.js';
 /** A page costs its parent up to nine events, so this keeps a history under the 4,096 at which Temporal objects. */
 const PAGES_PER_RUN = 350;
 const INDEX_REREAD_MS = 10 * 60_000;
-const DEFAULT_WINDOW = 10_000;
+const DEFAULT_WINDOW = 15_000;
 /** However small a page is, it takes this much of the window. */
 const SMALLEST_PAGE_WEIGHT = 500;
 /** The two children cost more than a small page's leaves do. When more pages than this are due, they share them. */
@@ -52,8 +53,9 @@ export async function syncCatalog(input: SyncInput = {}): Promise<SyncResult> {
   report({ phase: 'Crawling pages', total: isLastRun ? pass.pagesCrawled + due.length : null });
   const followUpOf = due.length > PAGES_WITH_OWN_CHILDREN ? shareFollowUps() : () => 'own' as const;
   await slideWindow(due, window, async ({ page, stamp, leaves }) => {
-    const summary = `${leaves} leaves${stamp && `, up to ${stamp.slice(0, 19)}Z`}`;
-    await crawlPageAsChild({ page, since, until, backfill: pass.backfill, followUp: followUpOf(leaves) }, summary);
+    const summary = `${counted(leaves, 'leaf', 'leaves')}${stamp && `, up to ${stamp.slice(0, 19)}Z`}`;
+    const job = { page, since, until, backfill: pass.backfill };
+    await crawlPageAsChild({ ...job, expected: leaves, followUp: followUpOf(leaves) }, summary);
     report({ done: ++pass.pagesCrawled });
   });
   if (!isLastRun) return continueAsNew<typeof syncCatalog>({ ...input, pass: { ...pass, cursor: due.at(-1) } });

@@ -174,6 +174,25 @@ describe('sync', () => {
     expect(await crawler.db.rows('SELECT source_id FROM frontier_entry')).toHaveLength(32);
   });
 
+  it('splits a large page into batches that commit apart, and reports how far it is', async () => {
+    const crawler = await setUpCrawler(Array.from({ length: 1200 }, (_, n) => push(`P${n}`, '1.0.0', n)));
+    let release: (() => void) | undefined;
+    crawler.feed.intercept = ({ kind, body, response }) => {
+      if (kind !== 'leaf' || release) return false;
+      release = () => response.end(JSON.stringify(body));
+      return true;
+    };
+    const sync = crawler.sync();
+    await eventually(async () => {
+      const progress = await crawler.client.workflow.getHandle('nuget-page-0').query('progress');
+      expect(progress).toEqual({ phase: 'Storing leaves', done: 600, total: 1200 });
+    });
+    expect(await crawler.records()).toHaveLength(600);
+    release!();
+    await sync;
+    expect(await crawler.records()).toHaveLength(1200);
+  });
+
   it('keeps quotes, backslashes and control characters as they are', async () => {
     const texts = ['"); DROP TABLE package; -- ? \0\r\n\x1a 🎨.', "'); -- ?", 'a\\', "\\'"];
     const crawler = await setUpCrawler(texts.map((description, n) => push('A', `1.0.${n}`, n, 0, { description })));
@@ -202,7 +221,7 @@ describe('sync', () => {
     const first = crawler.sync();
     await eventually(() => expect(release).toBeDefined());
     const progress = (id: string) => crawler.client.workflow.getHandle(id).query('progress');
-    expect(await progress('nuget-page-0')).toEqual({ phase: 'Storing leaves', done: 0, total: 1 });
+    expect(await progress('nuget-page-0')).toEqual({ phase: 'Reading the page and storing leaves', done: 0, total: 1 });
     expect(await progress('nuget-sync')).toEqual({ phase: 'Crawling pages', done: 0, total: 1 });
 
     crawler.feed.publish([push('B', '1.0.0', 2, 1)]);

@@ -5,6 +5,7 @@ import { distinctAscending } from '../../collections.js';
 import { ExplainedError } from '../../errors.js';
 import { foldId } from '../../nuget/id.js';
 import type { Stamp } from '../../nuget/stamp.js';
+import { counted } from '../../numbers.js';
 import { recountLicenses } from '../../store/audit.js';
 import { makeDeadLettersDue } from '../../store/dead-letters.js';
 import { findUnownedSources } from '../../store/licenses/license-status.js';
@@ -18,7 +19,7 @@ import {
   stampArgument,
   type CommonFlags,
 } from '../options.js';
-import { counted, printResult, table } from '../output.js';
+import { printResult, table } from '../output.js';
 import { withProgress } from '../progress.js';
 import { withDatabase, type Session } from '../session.js';
 import { requireSource, withFeed } from '../source-check.js';

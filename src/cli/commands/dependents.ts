@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import { ExplainedError, InputError } from '../../errors.js';
 import { parsePackageRef } from '../../manifest/package-ref.js';
 import { readVersion } from '../../nuget/identity.js';
+import { formatNumber } from '../../numbers.js';
 import { listDependents, MOST_EXAMINED, type DependentVersion } from '../../store/dependents.js';
 import type { Slice } from '../../store/keyset.js';
 import { findPackage } from '../../store/packages.js';
 import { addSettings, integerArgument, jsonOption, type CommonFlags } from '../options.js';
-import { formatNumber, jsonLine, printLines, printResult, table, write, type Cell } from '../output.js';
+import { jsonLine, printLines, printResult, table, write, type Cell } from '../output.js';
 import { cursorArgument } from '../read-options.js';
 import { withDatabase } from '../session.js';
 

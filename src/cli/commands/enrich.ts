@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { enabledKinds } from '../../license/sources.js';
+import { counted } from '../../numbers.js';
 import type { Database } from '../../store/database.js';
 import { takeFollowups } from '../../store/followups.js';
 import { readFrontierStatus, readLicenseCounts } from '../../store/licenses/license-status.js';
@@ -12,7 +13,7 @@ import { hasOutdatedTexts, reidentifyTexts } from '../../store/licenses/texts.js
 import { warnAboutGithubQuota } from '../crawl-progress.js';
 import { describeLicenseStatus } from '../license-status.js';
 import { addSettings, jsonOption, noWorkerOption, type CommonFlags } from '../options.js';
-import { counted, printResult, table } from '../output.js';
+import { printResult, table } from '../output.js';
 import { withProgress } from '../progress.js';
 import { runWithWorker, withTemporal, type WorkSession } from '../temporal-session.js';
 

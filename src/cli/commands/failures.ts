@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { distinctAscending } from '../../collections.js';
 import { InputError } from '../../errors.js';
 import { parsePackageRef } from '../../manifest/package-ref.js';
+import { counted } from '../../numbers.js';
 import type { Sql } from '../../store/database.js';
 import {
   acknowledgeDeadLetters,
@@ -12,7 +13,7 @@ import {
 import type { DeadLetter, FailedPage, FailureFilter } from '../../store/dead-letters.js';
 import { EXIT } from '../exit-codes.js';
 import { addSettings, jsonOption, noWorkerOption, pageArgument, type CommonFlags } from '../options.js';
-import { counted, printResult, table } from '../output.js';
+import { printResult, table } from '../output.js';
 import { withDatabase } from '../session.js';
 
 interface FailureFlags extends CommonFlags {

@@ -4,9 +4,10 @@ import { normalizeExpression } from '../../license/expression.js';
 import { LONGEST_EXPRESSION } from '../../license/label.js';
 import { readTextFile } from '../../manifest/decode.js';
 import { parseVersion, versionKey } from '../../nuget/version.js';
+import { counted } from '../../numbers.js';
 import { EXIT } from '../exit-codes.js';
 import { addSettings, jsonOption, type CommonFlags } from '../options.js';
-import { counted, printResult } from '../output.js';
+import { printResult } from '../output.js';
 import { printable } from '../../printable.js';
 
 const LONGEST_REASON = 4000;

@@ -4,11 +4,12 @@ import type { Command } from 'commander';
 import { InputError } from '../../errors.js';
 import { createLog } from '../../log.js';
 import { readTextFile } from '../../manifest/decode.js';
+import { counted } from '../../numbers.js';
 import { readSettings } from '../../settings.js';
 import { parseHistory, replayHistories, type NamedHistory, type ReplayOutcome } from '../../temporal/replay.js';
 import { EXIT } from '../exit-codes.js';
 import { addSettings, integerArgument, jsonOption, type CommonFlags } from '../options.js';
-import { counted, printResult, table } from '../output.js';
+import { printResult, table } from '../output.js';
 import { withTemporal, type TemporalSession } from '../temporal-session.js';
 
 type ReplayFlags = CommonFlags & { limit: number };

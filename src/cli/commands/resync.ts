@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { ExplainedError, InputError } from '../../errors.js';
 import { foldId } from '../../nuget/id.js';
 import type { Stamp } from '../../nuget/stamp.js';
+import { counted } from '../../numbers.js';
 import type { PackageOutcome, PageOutcome } from '../../store/resync-requests.js';
 import { countFindings, readTotals } from '../../store/status.js';
 import { withCrawlProgress } from '../crawl-progress.js';
@@ -15,7 +16,7 @@ import {
   stampArgument,
   type CommonFlags,
 } from '../options.js';
-import { counted, printResult, table } from '../output.js';
+import { printResult, table } from '../output.js';
 import { addFileOptions, readPackageFile, type FileFlags } from '../package-file.js';
 import { requestResync } from '../request-resync.js';
 import { requireSource } from '../source-check.js';

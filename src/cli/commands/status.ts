@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../errors.js';
+import { counted, formatNumber } from '../../numbers.js';
 import type { Sql } from '../../store/database.js';
 import { listDeadLetters } from '../../store/dead-letters.js';
 import { readPage } from '../../store/pages.js';
@@ -7,7 +8,7 @@ import { countFindings, readStatus, type Status } from '../../store/status.js';
 import { pageWorkflowId } from '../../workflows/names.js';
 import { describeLicenseStatus } from '../license-status.js';
 import { addSettings, jsonOption, pageArgument, type CommonFlags } from '../options.js';
-import { counted, formatNumber, formatSeconds, printResult, table, type Cell } from '../output.js';
+import { formatSeconds, printResult, table, type Cell } from '../output.js';
 import { withDatabase } from '../session.js';
 
 export function define(command: Command): void {

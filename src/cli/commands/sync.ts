@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { InputError } from '../../errors.js';
 import type { Bounds } from '../../nuget/stamp.js';
+import { counted } from '../../numbers.js';
 import { countFindings, readStatus } from '../../store/status.js';
-import { runSync } from '../../temporal/run-sync.js';
 import type { SyncInput, SyncResult } from '../../workflows/sync-catalog.js';
 import { warnAboutGithubQuota, withCrawlProgress } from '../crawl-progress.js';
 import { EXIT } from '../exit-codes.js';
 import { addSettings, jsonOption, noWorkerOption, stampArgument, type CommonFlags } from '../options.js';
-import { counted, formatSeconds, printResult } from '../output.js';
+import { formatSeconds, printResult } from '../output.js';
 import { requireSource } from '../source-check.js';
 import { withWorker, type WorkSession } from '../temporal-session.js';
 import { describeStatus } from './status.js';
@@ -42,7 +42,12 @@ async function sync(flags: CommonFlags & Bounds): Promise<void> {
   );
 }
 
-export function syncWithProgress(flags: CommonFlags, session: WorkSession, input: SyncInput): Promise<SyncResult> {
+export async function syncWithProgress(
+  flags: CommonFlags,
+  session: WorkSession,
+  input: SyncInput,
+): Promise<SyncResult> {
+  const { runSync } = await import('../../temporal/run-sync.js');
   const { client, queues, log, signal, settings } = session;
   const run = { client, taskQueue: queues.catalog, log, signal, endOnAbort: flags.worker !== false };
   return withCrawlProgress(session, input, () => runSync(run, { ...input, window: settings.window }));
