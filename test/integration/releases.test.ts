@@ -59,7 +59,7 @@ describe('replay', () => {
     const [changed, other] = ['changed.json', 'other.json'].map((name) => join(scratchFolder(), name));
     writeFileSync(changed, read(releases[0], 'histories/crawlPage-1.json').replace('"startPage"', '"startAnother"'));
     writeFileSync(other, '{"name":"not a history"}');
-    expect(await runCli(['replay', changed])).toMatchObject({ code: 3, stdout: expect.stringMatching(/planAnother/) });
+    expect(await runCli(['replay', changed])).toMatchObject({ code: 3, stdout: expect.stringMatching(/startAnother/) });
     expect(await runCli(['replay', other])).toMatchObject({ code: 2, stderr: expect.stringMatching(/other\.json/) });
   });
 
