@@ -1,7 +1,10 @@
-// What a loaded database costs to read and to keep current. Times are those of whole commands, start-up included.
+// What a loaded database costs to read and to keep current. Commands are timed whole, start-up included.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { performance } from 'node:perf_hooks';
 import { URL } from 'node:url';
+import { checkPackages } from '../dist/check/report.js';
+import { readWanted } from '../dist/check/wanted.js';
 import { countRows } from './mysql-counters.js';
 
 const RUNS = 3;
@@ -28,9 +31,16 @@ export async function measureReads(product, db) {
     'status, s': await time('status'),
     [`show, ${largest.n} versions, s`]: await time('show', largest.name, '--json'),
     [`check, ${sample.length} packages, s`]: await time('check', list, '--json'),
+    'the same once connected, s': await secondsToCheck(db, list),
     [`dependents, first page of ${mostUsed.n}, s`]: await time('dependents', mostUsed.name),
     'the same with --latest-only, s': await time('dependents', mostUsed.name, '--latest-only'),
   };
+}
+
+async function secondsToCheck(db, file) {
+  const startedAt = performance.now();
+  await checkPackages(db, await readWanted([file], {}), { allow: [], deny: [], failOn: [] });
+  return Number(((performance.now() - startedAt) / 1000).toFixed(2));
 }
 
 export async function measureUpkeep(product, db, feed) {
