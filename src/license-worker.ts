@@ -42,7 +42,7 @@ function licenseWorkerOptions(taskQueue: string, runner: LookupRunner): WorkerOp
 }
 
 /** The worker watches the frontier and wakes its workflows, so a catalog page sends no signal at all. */
-export function startLookups(setup: LicenseWorkerSetup): { stop(): Promise<void> } {
+export function startLookups(setup: LicenseWorkerSetup): Pick<LookupRunner, 'windDown' | 'stop'> {
   const { db, log, client, taskQueue, startPolling } = setup;
   const runner = new LookupRunner(setup);
   const stopped = new AbortController();
@@ -72,6 +72,7 @@ export function startLookups(setup: LicenseWorkerSetup): { stop(): Promise<void>
     }),
   ];
   return {
+    windDown: () => runner.windDown(),
     async stop() {
       stopped.abort();
       await Promise.all([runner.stop(), ...chores.map((stop) => stop())]);

@@ -84,6 +84,7 @@ export async function startWorker({ settings, source, db, temporal, log }: Worke
     async stop() {
       isStopping = true;
       for (const { worker } of running) if (worker.getState() === 'RUNNING') worker.shutdown();
+      await lookups?.windDown();
       await Promise.all([lookups?.stop(), ...chores.map((stop) => stop()), feed.close()]);
       await Promise.all(running.map(({ run }) => run));
       await connection.close();

@@ -88,6 +88,22 @@ describe('license workers', () => {
     expect((await crawler.status()).frontier.queues).toMatchObject([{ kind: 'github', due: 1 }]);
   });
 
+  it('keep an answer that arrives as they stop', async () => {
+    let stopping: Promise<void> | undefined;
+    const api = await startSite(async () => {
+      stopping = crawler.stopWorker();
+      await sleep(10);
+      return licenseAnswer(MIT);
+    });
+    const env = { GITHUB_API_URL: api.origin, LICENSE_SOURCES: 'github' };
+    const crawler = await setUpCrawler([release('Late', inRepository('late'))], { env });
+    await crawler.cli('sync', '--license-sources', 'none');
+    await crawler.startWorker();
+    await eventually(() => expect(stopping).toBeDefined());
+    await stopping;
+    expect(await crawler.db.rows('SELECT outcome FROM license_reading')).toEqual([{ outcome: 'text' }]);
+  });
+
   it('let enrich finish beside a worker with fewer kinds, and redo stored texts for a newer matcher', async () => {
     const site = await startSite(() => ({ body: MIT }));
     const github = await startGithub({ 'acme/lib': licenseAnswer(MIT) });
