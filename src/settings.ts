@@ -4,6 +4,7 @@ import ms from 'ms';
 import { z } from 'zod';
 import { InputError } from './errors.js';
 import { LOG_FORMATS, LOG_LEVELS } from './log.js';
+import { DEFAULT_WINDOW } from './workflows/window.js';
 
 export const NUGET_ORG = 'https://api.nuget.org/v3/index.json';
 export const LICENSE_SOURCES = ['nuget', 'github', 'git', 'web', 'llm'] as const;
@@ -56,7 +57,7 @@ const SETTINGS = {
   ],
   concurrency: ['NUGET_CONCURRENCY', count(1024).default(128)],
   requestTimeout: ['NUGET_REQUEST_TIMEOUT', duration.default(20_000)],
-  window: ['NUGET_WINDOW', count(200_000).default(15_000)],
+  window: ['NUGET_WINDOW', count(200_000).default(DEFAULT_WINDOW)],
   metricsAddress: ['METRICS_ADDRESS', address.optional()],
   licenseSources: ['LICENSE_SOURCES', licenseSources.optional()],
   allowPrivateHosts: ['ALLOW_PRIVATE_HOSTS', z.stringbool('must be true or false').default(false)],

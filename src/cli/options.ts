@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseStamp, type Stamp } from '../nuget/stamp.js';
 import { flagOf, parseDuration, variableOf, type SettingFlags, type SettingName } from '../settings.js';
+import { DEFAULT_WINDOW } from '../workflows/window.js';
 
 export interface CommonFlags extends SettingFlags {
   json?: boolean;
@@ -25,7 +26,7 @@ const SETTING_FLAGS: SettingHelp[] = [
   ['allowPrivateHosts', '', 'let license URLs reach private addresses'],
   ['concurrency', '<n>', 'most requests to the source at once, per process; default: 128'],
   ['requestTimeout', '<time>', 'how long the source may stay silent; default: 20s'],
-  ['window', '<leaves>', 'how many leaves a sync has under way at once; default: 15000'],
+  ['window', '<leaves>', `how many leaves a sync has under way at once; default: ${DEFAULT_WINDOW}`],
   ['metricsAddress', '<ip:port>', "serve the worker's Prometheus metrics here"],
   ['logLevel', '<level>', 'debug, info, warn, error or silent; default: info'],
   ['logFormat', '<format>', 'text or json; default: text'],

@@ -7,7 +7,7 @@ import { codeOf, ExplainedError, messageOf } from '../errors.js';
 import type { Log } from '../log.js';
 import { PACKAGE_ROOT } from '../product.js';
 
-/** Each beat is a write in Temporal, and most batches end sooner than this. */
+/** A third of the heartbeat timeout, and no less, since each beat is a write in Temporal. */
 const HEARTBEAT_MS = 4000;
 /** An outage fails every batch in the same words, again and again. Once in this time is enough to say so. */
 const REPEAT_AFTER_MS = 30_000;

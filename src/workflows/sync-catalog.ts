@@ -6,11 +6,11 @@ import { crawlBackfilledVersions, crawlPageAsChild, type PageInput } from './cra
 import { trackProgress } from './progress.js';
 import { followUp } from './settle.js';
 import { bookkeeping, fetching } from './steps.js';
+import { DEFAULT_WINDOW } from './window.js';
 
 /** A page costs its parent up to nine events, so this keeps a history under the 4,096 at which Temporal objects. */
 const PAGES_PER_RUN = 350;
 const INDEX_REREAD_MS = 10 * 60_000;
-const DEFAULT_WINDOW = 15_000;
 /** However small a page is, it takes this much of the window. */
 const SMALLEST_PAGE_WEIGHT = 500;
 /** The two children cost more than a small page's leaves do. When more pages than this are due, they share them. */

@@ -4,6 +4,7 @@ import { parseStamp } from '../../src/nuget/stamp.js';
 import { jsonLines } from '../support/cli.js';
 import { eventually, setUpCrawler } from '../support/crawler.js';
 import { at, dependsOn, push, remove } from '../support/events.js';
+import { holdFirstLeaf } from '../support/faults.js';
 
 const stamp = (second: number) => parseStamp(at(second))!;
 
@@ -176,19 +177,14 @@ describe('sync', () => {
 
   it('splits a large page into batches that commit apart, and reports how far it is', async () => {
     const crawler = await setUpCrawler(Array.from({ length: 1200 }, (_, n) => push(`P${n}`, '1.0.0', n)));
-    let release: (() => void) | undefined;
-    crawler.feed.intercept = ({ kind, body, response }) => {
-      if (kind !== 'leaf' || release) return false;
-      release = () => response.end(JSON.stringify(body));
-      return true;
-    };
+    const held = holdFirstLeaf(crawler.feed);
     const sync = crawler.sync();
     await eventually(async () => {
       const progress = await crawler.client.workflow.getHandle('nuget-page-0').query('progress');
       expect(progress).toEqual({ phase: 'Storing leaves', done: 600, total: 1200 });
     });
     expect(await crawler.records()).toHaveLength(600);
-    release!();
+    held.release!();
     await sync;
     expect(await crawler.records()).toHaveLength(1200);
   });
@@ -212,14 +208,9 @@ describe('sync', () => {
 
   it('makes a second sync wait for the first, and answers the progress query meanwhile', async () => {
     const crawler = await setUpCrawler([push('A', '1.0.0', 1)]);
-    let release: (() => void) | undefined;
-    crawler.feed.intercept = ({ kind, body, response }) => {
-      if (kind !== 'leaf' || release) return false;
-      release = () => response.end(JSON.stringify(body));
-      return true;
-    };
+    const held = holdFirstLeaf(crawler.feed);
     const first = crawler.sync();
-    await eventually(() => expect(release).toBeDefined());
+    await eventually(() => expect(held.release).toBeDefined());
     const progress = (id: string) => crawler.client.workflow.getHandle(id).query('progress');
     expect(await progress('nuget-page-0')).toEqual({ phase: 'Reading the page and storing leaves', done: 0, total: 1 });
     expect(await progress('nuget-sync')).toEqual({ phase: 'Crawling pages', done: 0, total: 1 });
@@ -227,7 +218,7 @@ describe('sync', () => {
     crawler.feed.publish([push('B', '1.0.0', 2, 1)]);
     const second = crawler.start('sync', '--no-worker');
     await eventually(() => expect(second.output.stderr).toContain('Another sync is under way'));
-    release!();
+    held.release!();
     expect(await first).toMatchObject({ pagesCrawled: 1 });
     expect((await second.done).code).toBe(0);
     expect((await crawler.records()).map((record) => record.id)).toEqual(['A', 'B']);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer as createHttpServer, get } from 'node:http';
 import { connect, createServer, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
-import type { SampleRequest } from '../../src/local/sample-feed/server.js';
+import type { SampleFeed, SampleRequest } from '../../src/local/sample-feed/server.js';
 
 /** An intercept that answers the matching requests with this status. */
 export const refuse =
@@ -14,6 +14,17 @@ export const leafOf =
   (lowerId: string) =>
   ({ kind, path }: SampleRequest) =>
     kind === 'leaf' && path.includes(`/${lowerId}.`);
+
+/** Keeps back the answer to the first leaf asked for. `release` appears when that request has come. */
+export function holdFirstLeaf(feed: SampleFeed) {
+  const held: { release?: () => void } = {};
+  feed.intercept = ({ kind, body, response }) => {
+    if (kind !== 'leaf' || held.release) return false;
+    held.release = () => response.end(JSON.stringify(body));
+    return true;
+  };
+  return held;
+}
 
 /** A relay to the test's MySQL that can be cut, since the server itself is shared with other tests. */
 export async function startRelay(databaseUrl: string) {

@@ -47,7 +47,7 @@ function enrich(flags: CommonFlags & { retry?: boolean }): Promise<void> {
 }
 
 /**
- * Returns once no lookup of this session's kinds is under way or about to be, and the labels are up to date. With
+ * Returns once no lookup of an enabled kind is under way or about to be, and the labels are up to date. With
  * `versionIds`, only their lookups count. A long wait, such as for GitHub's quota, is not sat out.
  */
 export async function waitForLookups(session: WorkSession, versionIds?: number[]): Promise<void> {
