@@ -15,6 +15,7 @@ import { curationSchema } from './migrations/010-curation.js';
 import { licenseSources } from './migrations/011-license-sources.js';
 import { syncHealth } from './migrations/012-sync-health.js';
 import { createTable, type Migration } from './migrations/migration.js';
+import { requireSameSource } from './state.js';
 
 export const MIGRATIONS: readonly Migration[] = [
   catalogSchema,
@@ -47,17 +48,26 @@ interface Journal {
   inUse: boolean;
 }
 
-/** Brings the schema to this build's version. Without `upgrade`, it only sets up a database that is not yet in use. */
-export async function migrate(
-  db: Database,
-  { upgrade, migrations = MIGRATIONS }: { upgrade: boolean; migrations?: readonly Migration[] },
-): Promise<SchemaChange> {
+interface MigrateOptions {
+  /** Without it, only a database that is not yet in use is set up. */
+  upgrade: boolean;
+  /** The copy of another source is refused untouched, since an upgrade cannot be undone. */
+  source?: string;
+  migrations?: readonly Migration[];
+}
+
+/** Brings the schema to this build's version. */
+export async function migrate(db: Database, options: MigrateOptions): Promise<SchemaChange> {
+  const { upgrade, source, migrations = MIGRATIONS } = options;
   const to = migrations.length;
   const isCurrent = (journal: Journal): boolean => {
     requireCompatible(journal, to, upgrade);
     return journal.finished === to;
   };
-  if (isCurrent(await readJournal(db))) return { from: to, to };
+  const found = await readJournal(db);
+  const wasCurrent = isCurrent(found);
+  if (found.inUse && source !== undefined) await requireSameSource(db, source);
+  if (wasCurrent) return { from: to, to };
   const { log } = db.pool.options;
   // The session ends with the work, or when this process freezes, and the lock goes with it.
   return db.longRunning('migrate the schema').session(async (sql) => {

@@ -35,13 +35,15 @@ export async function readState(sql: Sql): Promise<CrawlerState> {
 /** Ties the database to its first source. Call it only once the source has answered, so that a typo binds nothing. */
 export async function bindSource(sql: Sql, source: string): Promise<void> {
   await sql.run('UPDATE crawler_state SET source = ? WHERE source IS NULL', [source]);
-  requireSameSource(await readState(sql), source);
+  await requireSameSource(sql, source);
 }
 
-export function requireSameSource(state: CrawlerState, source: string): void {
-  if (state.source === null || state.source === source) return;
+/** It reads only what every schema version has, so that it can come before an upgrade. */
+export async function requireSameSource(sql: Sql, source: string): Promise<void> {
+  const { bound } = await sql.only<{ bound: string | null }>('SELECT source AS bound FROM crawler_state');
+  if (bound === null || bound === source) return;
   throw new InputError(
-    `This database is a copy of ${state.source}, not of ${source}. Use that source, or another database or home.`,
+    `This database is a copy of ${bound}, not of ${source}. Use that source, or another database or home.`,
   );
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../db/database.js';
 import { migrate, type SchemaChange } from '../db/migrate.js';
 import { openDatabase } from '../db/open.js';
-import { readState, requireSameSource } from '../db/state.js';
+import { readState } from '../db/state.js';
 import { createLog, type Log } from '../support/log.js';
 import { NUGET_ORG, type Settings } from '../support/settings.js';
 import type { Endpoints } from './protocol.js';
@@ -71,10 +71,8 @@ export async function openSession(settings: Settings, options: SessionOptions = 
     const databaseUrl = settings.databaseUrl ?? services?.databaseUrl ?? '';
     db ??= await open(databaseUrl);
     options.disconnect?.addEventListener('abort', () => void db?.close());
-    const schema = await migrate(db, { upgrade: mysql || options.upgrade === true });
-    const state = await readState(db);
-    const source = settings.source ?? state.source ?? NUGET_ORG;
-    requireSameSource(state, source);
+    const schema = await migrate(db, { upgrade: mysql || options.upgrade === true, source: settings.source });
+    const source = settings.source ?? (await readState(db)).source ?? NUGET_ORG;
     const embeddedTemporal: Session['embeddedTemporal'] = (meanwhile) =>
       temporal && services ? Promise.resolve(services) : acquire(false, true, meanwhile);
     return { settings, log, db, databaseUrl, schema, source, embeddedTemporal, failed: failure.signal, close };

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { generateEvents } from '../../../src/local/sample-feed/generated.js';
 import { migrate, MIGRATIONS } from '../../../src/db/migrate.js';
+import { bindSource } from '../../../src/db/state.js';
 import { tablesMigration } from '../../../src/db/migrations/migration.js';
 import { runCli } from '../../support/cli.js';
 import { eventually, freshDatabaseUrl, openTestDatabase, setUpCrawler } from '../../support/crawler.js';
@@ -84,6 +85,18 @@ describe('migrations', () => {
       const refusal = `error: The database has schema version ${CURRENT + 1}, and this build knows only up to ${CURRENT}.`;
       expect(await runCli([command], env)).toMatchObject({ code: 1, stderr: expect.stringContaining(refusal) });
     }
+  });
+
+  it('leave the copy of another source as it is', async () => {
+    const env = { DATABASE_URL: freshDatabaseUrl() };
+    const db = await openTestDatabase(env.DATABASE_URL);
+    await migrate(db, { upgrade: true, migrations: MIGRATIONS.slice(0, 3) });
+    await bindSource(db, 'http://127.0.0.1:1/ours.json');
+    const migrateFor = (name: string) =>
+      runCli(['migrate', '--json'], { ...env, NUGET_SOURCE: `http://127.0.0.1:1/${name}.json` });
+
+    expect(await migrateFor('theirs')).toMatchObject({ code: 2, stderr: expect.stringMatching(/is a copy of .*ours/) });
+    expect(JSON.parse((await migrateFor('ours')).stdout)).toMatchObject({ from: 3, to: CURRENT });
   });
 
   it('can be run between stopping and restarting the workers in mid-backfill', async () => {
