@@ -2,19 +2,19 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Feed, type Fetched } from '../nuget/feed.js';
 import { InputError } from '../support/errors.js';
 import type { Log } from '../support/log.js';
 import { baseUrl } from '../support/settings.js';
 import { cacheFolder, inCache } from './cache.js';
 import type { Installer } from './conda.js';
-import { download, type DownloadLimits } from './download.js';
 import { withLock } from './lock.js';
 import { pinnedBuild } from './micromamba-builds.js';
 
 const RELEASES = 'https://github.com/mamba-org/micromamba-releases/releases/download';
 const MIRROR = 'NUGET_CRAWLER_MICROMAMBA_MIRROR';
-/** The largest build has 22 MB, which takes ten minutes at 300 kbit/s. */
-const LIMITS: DownloadLimits = { maxBytes: 64 * 2 ** 20, silenceMs: 30_000, deadlineMs: 600_000 };
+/** The transport allows this much again for each MiB, so 300 kbit/s is fast enough. */
+const TIMEOUT_MS = 30_000;
 
 /** A micromamba of our own in the cache folder, downloaded if need be, or the reason why there can be none. */
 export async function ownMicromamba(log: Log, signal?: AbortSignal): Promise<Installer | { obstacle: string }> {
@@ -34,20 +34,33 @@ export async function ownMicromamba(log: Log, signal?: AbortSignal): Promise<Ins
       if (existsSync(installer.path) && sumOf(await readFile(installer.path)) === build.sha256) return installer;
 
       log.info(`There is no micromamba, mamba or conda. Downloading micromamba from ${url} into ${folder}.`);
-      const got = await download(url, LIMITS, signal);
-      if ('failure' in got) {
-        return { obstacle: `Cannot download ${url} (${got.failure}): check the network, HTTPS_PROXY and ${MIRROR}.` };
+      const got = await download(url, signal);
+      if (!got.ok) {
+        return { obstacle: `Cannot download ${url} (${got.message}): check the network, HTTPS_PROXY and ${MIRROR}.` };
       }
-      const sum = sumOf(got.bytes);
+      const sum = sumOf(got.value);
       if (sum !== build.sha256) {
         return { obstacle: `${url} has the SHA-256 ${sum}, not ${build.sha256}, so it was thrown away.` };
       }
       await mkdir(folder, { recursive: true });
-      await writeFile(`${installer.path}.partial`, got.bytes, { mode: 0o755 });
+      await writeFile(`${installer.path}.partial`, got.value, { mode: 0o755 });
       await rename(`${installer.path}.partial`, installer.path);
       return installer;
     }),
   );
+}
+
+async function download(url: string, signal?: AbortSignal): Promise<Fetched<Buffer>> {
+  const client = new Feed({ source: url, concurrency: 1, requestTimeoutMs: TIMEOUT_MS, maxRetryAfterMs: 0 });
+  // Closing makes the request under way throw.
+  const interrupt = (): void => void client.close();
+  signal?.addEventListener('abort', interrupt);
+  try {
+    return await client.read(url, (bytes) => bytes, { signal });
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+    await client.close();
+  }
 }
 
 /** Like the cache folder, this belongs to the machine, so it also holds for the demo, which ignores the settings. */

@@ -7,7 +7,7 @@ import { pinnedBuild } from '../../../src/local/micromamba-builds.js';
 import { findProgram, findPrograms } from '../../../src/local/programs.js';
 import { InputError } from '../../../src/support/errors.js';
 import { writeTree } from '../../support/project-tree.js';
-import { never, startSite, type Responder } from '../../support/sites.js';
+import { never, redirectTo, startSite, type Responder } from '../../support/sites.js';
 
 // No setting replaces a sum, so a stand-in for micromamba needs one of its own.
 vi.mock('../../../src/local/micromamba-builds.js');
@@ -50,6 +50,27 @@ test('with no conda tool, micromamba is announced, downloaded and kept to the ca
   expect(await findProgram('mysql', log)).toBe(installed('mysqld'));
   expect(logged).toEqual([expect.stringContaining(mirror.origin + ASSET), expect.stringContaining('Installing MySQL')]);
   expect(readFileSync(join(cache, 'micromamba/micromamba.runs'), 'utf8')).toBe(`${cache}/micromamba/root\n`);
+});
+
+test('the download goes through the proxy, and follows a redirect to another host as GitHub makes one', async () => {
+  const [mirror, blob] = [await startMirror(never), 'http://127.0.0.1:1/blob?signature=a%2Fb'];
+  const proxy = await startSite(({ path }) => (path === blob ? { body: GENUINE } : redirectTo(blob)));
+  vi.stubEnv('HTTP_PROXY', proxy.origin);
+  expect(await findProgram('mysql', log)).toBe(installed('mysqld'));
+  expect(proxy.paths()).toEqual([mirror.origin + ASSET, blob]);
+});
+
+test("a proxy's refusal of the tunnel is named", async () => {
+  const proxy = await startSite(never);
+  proxy.server.on('connect', (_, socket) => socket.end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+  vi.stubEnv('HTTPS_PROXY', proxy.origin);
+  vi.stubEnv('NUGET_CRAWLER_MICROMAMBA_MIRROR', 'https://127.0.0.1:1/');
+  await expect(findProgram('mysql', log)).rejects.toThrow(/Cannot download .*Proxy.*403/);
+});
+
+test('a mirror without the file is named', async () => {
+  await startMirror(() => ({ status: 404 }));
+  await expect(findProgram('mysql', log)).rejects.toThrow(/Cannot download .*micromamba-linux-64 \(HTTP 404\)/);
 });
 
 test('commands that race share one download', async () => {
