@@ -1,8 +1,9 @@
 import type { Copy } from './align.js';
 import { grantsException, isCopyleft, isTermOfException, readOffer, restatesCopyleft } from './copyleft.js';
 import { isEnglish } from './english.js';
+import { isHarmlessSentence } from './harmless.js';
 import { isAboutMarks } from './marks.js';
-import { isHarmlessSentence, LONGEST_SENTENCE, type Sentence } from './sentence.js';
+import { LONGEST_SENTENCE, type Sentence } from './sentence.js';
 import { restricts } from './vocabulary.js';
 import { spell } from './words.js';
 

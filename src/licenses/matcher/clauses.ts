@@ -4,9 +4,11 @@ import type { Sentence } from './sentence.js';
 const NOT =
   "(?:not|no|never|nor|neither|without|\\S+n['’]t)(?: (?:longer|an?|any|the|in|way|be|been|held|yet|original|almost|\\S+[^n]ly)){0,4}";
 const STANDING =
-  '(?:official\\w*|affiliat\\w+|associated|endorse\\w*|sponsored|connected|maintain\\w*|supported|tested|guarantee\\w*|author|lawyer|legal advice)';
+  '(?:official\\w*|affiliat\\w+|associated|endorse\\w*|sponsored|connected|maintain\\w*|supported|tested' +
+  '|guarantee\\w*|author|lawyer|legal advice)';
 const BURDEN =
-  '(?:required|necessary|needed|mandatory|obligat\\w+|obliged|(?:have|need) to|cost|charge|fees?|royalt\\w+|restrictions?|strings attached)';
+  '(?:required|necessary|needed|mandatory|obligat\\w+|obliged|(?:have|need) to|cost|charge|fees?|royalt\\w+' +
+  '|restrictions?|strings attached)';
 /** "No fee for schools" and "not required unless" leave the burden on someone. */
 const FOR_EVERYONE = '(?!(?: \\S+){0,4} (?:for|if|when|unless|until|in|on|up|below|under|during|provided)\\b)(?! to)';
 const WITHOUT_A_TERM = '(?: (?!(?:but|so|you|unless|must|may|shall|only|not|is|are|and (?:\\S+ )?use)\\b)\\S+){1,20}$';
@@ -25,7 +27,8 @@ const HARMLESS = [
   `${NOT} (?:responsible|liable|responsibility|liability) for${WITHOUT_A_TERM}`,
   "use (?:it |this (?:\\S+ )?)?at your own risk|(?:don['’]t|do not) (?:sue|blame) (?:me|us)",
   // The part that a license covers, when that is the code or the part just named.
-  '(?:only )?(?:appl(?:y|ies) (?:only )?to|covers(?: only)?) (?:(?:the )?(?:original )?(?:source )?code|(?:those|these) (?:portions|parts|files))' +
+  '(?:only )?(?:appl(?:y|ies) (?:only )?to|covers(?: only)?) ' +
+    '(?:(?:the )?(?:original )?(?:source )?code|(?:those|these) (?:portions|parts|files))' +
     '(?: only)?(?=$| (?:in|of) this (?:repository|project)$)',
   'as required by (?:its|their|the|that) (?:terms|licenses?)|do not translate or localize',
   '(?<=(?:the|our) )demo(?= (?:app|project))',

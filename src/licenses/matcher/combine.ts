@@ -1,7 +1,7 @@
 import { licenseIds, normalizeExpression } from '../expression.js';
 import type { Copy } from './align.js';
 import { COMMERCIAL, isCopyleft, OWN_EXCEPTION } from './copyleft.js';
-import type { Mention } from './names.js';
+import { versionOf, type Mention } from './names.js';
 import { isCopyrightLine, type Sentence } from './sentence.js';
 import { CREDITS, isFamiliar } from './vocabulary.js';
 import { isCapitalized, isNumber, LINK, spell, type Word } from './words.js';
@@ -134,7 +134,6 @@ const ofKind = (kind: Mention['kind'], sentence: Sentence): string[] =>
 const isNamedInWords = ({ kind, words }: Mention): boolean => kind === 'license' && words[0]!.text !== LINK;
 const idsIn = (sentences: Sentence[]): string[] => sentences.flatMap((sentence) => ofKind('license', sentence));
 const familyOf = (id: string): string => id.replace(/-\d.*/, '');
-const versionOf = (id: string): string => id.replace(/-only$|-or-later$/, '');
 const isSameLicense = (id: string) => (other: string) => versionOf(id) === versionOf(other);
 
 /** "MIT" and "Apache" also name institutions, so a name counts beside licensing words, or standing nearly alone. */

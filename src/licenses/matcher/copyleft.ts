@@ -23,8 +23,10 @@ const IS_A_CHOICE =
   /\b(?:also|alternat\w+|addition|available|offer\w*|dual\w*|multi|or|may|can|contact|allows?|options?|obtain\w*)\b/;
 /** Whom an offer is for, up to its main clause: "if the GPL does not suit you", "to avoid these terms". */
 const CONDITION = new RegExp(
-  '\\b(?:if|should you|in case|who|without|that (?:do|can|allows? (?!you))|allowing|released from|to (?:avoid|use|keep|embed)|for (?:use in|closed|proprietary(?! licens)))\\b' +
-    '.*?(?= (?:you (?:may|can|must|will|need)|please|contact|then|we|(?:an? )?commercial licens\\w+|(?:is|are) (?:also )?available|(?:may|can) (?:buy|purchase|obtain))\\b|$)',
+  '\\b(?:if|should you|in case|who|without|that (?:do|can|allows? (?!you))|allowing|released from' +
+    '|to (?:avoid|use|keep|embed)|for (?:use in|closed|proprietary(?! licens)))\\b' +
+    '.*?(?= (?:you (?:may|can|must|will|need)|please|contact|then|we|(?:an? )?commercial licens\\w+' +
+    '|(?:is|are) (?:also )?available|(?:may|can) (?:buy|purchase|obtain))\\b|$)',
   'g',
 );
 const DECLINES_COPYLEFT = new RegExp(
@@ -34,7 +36,8 @@ const DECLINES_COPYLEFT = new RegExp(
 const KEEPS_SOURCE_CLOSED = /\b(?:closed source|proprietary (?!licens|terms)|source (?:code )?(?:closed|private))/;
 /** An offer for some users or some parts may mean that the open license is not for them. */
 const SINGLES_OUT = new RegExp(
-  '\\bfor (?!(?:(?:the|an?|more|further|full|any) )*(?:OFFER|NAME|details|information|licens|terms|pric|purchase|sale|fee|free$|question|quote|inquir|this|@))' +
+  '\\bfor (?!(?:(?:the|an?|more|further|full|any) )*' +
+    '(?:OFFER|NAME|details|information|licens|terms|pric|purchase|sale|fee|free$|question|quote|inquir|this|@))' +
     '|\\b(?:some|parts?|portions?|components?|modules?|folders?|director(?:y|ies)|binar(?:y|ies)|pro|ee|later|while|other|plugins?' +
     '|organizations?|company|individuals?|teams?|versions)\\b',
 );
@@ -96,8 +99,10 @@ const OPENS_EXCEPTION = new RegExp(
 );
 const GRANTS =
   /\b(?:permissions?|permits?|allows?|allowed|you (?:may|can)(?! not| only)|unlimited|does not (?:by itself )?cause)\b/;
-const IS_OF_AN_EXCEPTION =
-  /\b(?:exceptions?|permissions? (?:to|added)|link\w*|independent|derivative works?|combin\w+|modules?|additions|foss|NAME|source code|means|licenses|the license|warranty)\b/;
+const IS_OF_AN_EXCEPTION = new RegExp(
+  '\\b(?:exceptions?|permissions? (?:to|added)|link\\w*|independent|derivative works?|combin\\w+|modules?' +
+    '|additions|foss|NAME|source code|means|licenses|the license|warranty)\\b',
+);
 const TAKES_AWAY = new RegExp(
   '\\b(?:(?:may|must|shall|can) (?:not|only)|cannot|not (?:be )?(?:permitted|allowed)|only (?:for|be|by|in)|use only|no permission' +
     '|display|show|powered|logo|watermark|producer|send|notify|belongs?|owned by (?!\\S+ \\S+$))\\b',

@@ -1,5 +1,6 @@
 import { isEnglishWord } from './english.js';
-import { isHarmlessSentence, partOf, type Sentence } from './sentence.js';
+import { isHarmlessSentence } from './harmless.js';
+import { partOf, type Sentence } from './sentence.js';
 import { isFamiliar, isLimiting, isSubject, narrows, oneOf, restricts } from './vocabulary.js';
 import { isCapitalized, spell, splitBefore, type Word } from './words.js';
 
@@ -33,14 +34,16 @@ const REFERS_BACK = new RegExp(
 );
 /** A clause with no subject of its own goes on about the marks. */
 const GOES_ON = new RegExp(
-  `^(?:(?:not|only) )?(?:(?:${PREPOSITION}|\\S+ed)\\b(?!.*(?<!that) (?:${VERB}|you|us)\\b)|${VERB}(?: not| only)?(?: be\\b| \\S+ed\\b| ${PREPOSITION}\\b| part\\b| (?:the )?property\\b|$))`,
+  `^(?:(?:not|only) )?(?:(?:${PREPOSITION}|\\S+ed)\\b(?!.*(?<!that) (?:${VERB}|you|us)\\b)` +
+    `|${VERB}(?: not| only)?(?: be\\b| \\S+ed\\b| ${PREPOSITION}\\b| part\\b| (?:the )?property\\b|$))`,
 );
 const SAYS_NOTHING =
   /^(?:(?:please )?note|however|exception|even|for example|including derivatives|all rights reserved)$/;
 const REACHES_THE_WORK = new RegExp(
   [
     // The work may be the owner of a mark, or where it is found, and nothing else.
-    '(?<!(?:(?:MARK|property|part|license|terms) (?:of|for)|in|from|with|your|external|other) (?:the |this |our |any )?(?:\\S+ )?)WORK(?! (?:WORK )?(?:MARK|license))',
+    '(?<!(?:(?:MARK|property|part|license|terms) (?:of|for)|in|from|with|your|external|other) ' +
+      '(?:the |this |our |any )?(?:\\S+ )?)WORK(?! (?:WORK )?(?:MARK|license))',
     '\\b(?:must|shall|should|(?:has|have|need|required|is|are) to) (?!not)',
     `\\bas (?:well|${VERB})\\b|\\b(?:same|too|likewise|along|together)\\b`,
     '\\b(?:keep|kept|retain|remov|visible|stay|appear|preserv|hid|intact|carr)',

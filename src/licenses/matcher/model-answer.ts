@@ -2,8 +2,9 @@ import { createRequire } from 'node:module';
 import { codeOf } from '../../support/errors.js';
 import { licenseIds, normalizeExpression } from '../expression.js';
 import { LONGEST_EXPRESSION } from '../label.js';
-import { examineText, type Examination } from './identify.js';
 import type { ReadingDetail } from '../sources.js';
+import { examineText, type Examination } from './identify.js';
+import { versionOf } from './names.js';
 
 /** A model may call an altered MIT text ISC, so these are looked for whatever it answers. */
 const OFTEN_ALTERED = ['MIT', 'ISC', 'BSD-3-Clause', 'Apache-2.0', 'Zlib', 'MS-PL', 'MPL-2.0', 'GPL-2.0', 'GPL-3.0'];
@@ -111,8 +112,6 @@ function objectionToLicenses(expression: string, examined: Examination, quoted: 
   const offers = [...quoted, ...examined.statements].some((sentence) => OFFERS_CHOICE.test(sentence));
   return expression.includes(' OR ') && !offers ? 'the text offers no choice' : null;
 }
-
-const versionOf = (id: string): string => id.replace(/-only$|-or-later$|\+$/, '');
 
 /** Words alone, since a model does not keep line breaks and quote marks. */
 function flowing(text: string): string {

@@ -111,6 +111,9 @@ export function findMentions(words: Word[]): Mention[] {
   return mentions;
 }
 
+/** An id without its choice of later versions. */
+export const versionOf = (id: string): string => id.replace(/-only$|-or-later$|\+$/, '');
+
 function gnuMeaning({ kind, acronym, version, later, early }: Groups): Meaning {
   const family = acronym?.toUpperCase() ?? (kind === 'affero' ? 'AGPL' : kind ? 'LGPL' : 'GPL');
   return versioned(family, version, later || early ? '-or-later' : '-only');

@@ -6,8 +6,11 @@ import { isCapitalized, isNumber, spell, type Word } from './words.js';
 const PUTS_UNDER_TERMS = /\b(?:under|subject to|governed by|covered by)\b/;
 const POINTS_AT_THESE_TERMS =
   /\b(?:following|follows|below|above|either|both|same|under one or more)\b|\b(?:the|this|that) (?:aforementioned )?license\b/;
-const LEADS_TO_TEXT =
-  /^(?:(?!license )\S+ ){1,6}license (?:text )?(?:follows|(?:is|can be) (?:as follows|(?:(?:provided|included|reproduced|found|given|shown|copied) )?below))$/;
+const LEADS_TO_TEXT = new RegExp(
+  '^(?:(?!license )\\S+ ){1,6}license (?:text )?' +
+    '(?:follows|(?:is|can be) (?:as follows' +
+    '|(?:(?:provided|included|reproduced|found|given|shown|copied) )?below))$',
+);
 const LONGEST_TITLE = 8;
 const TERMS = '(?:licenses?|licensing|terms|conditions|agreements?)';
 const APART = '(?:own|separate|different|distinct|another|special|dedicated|alternate|independent)';
@@ -30,8 +33,10 @@ const OTHERS_AT_LARGE = new RegExp(
 const EVERY_PART =
   /\beach (?:dependency|third party|of (?:which|these|them)|with|under|has)\b|^(?:if|where|when) (?:an?|any)\b/;
 
-const REFERS_BACK =
-  /^(?:these|those|such|each) (?:component|librar|package|project)\w* (?:(?!not )\S+ ){1,3}(?:its|their) (?:own|respective)(?: licenses?| terms)+$/;
+const REFERS_BACK = new RegExp(
+  '^(?:these|those|such|each) (?:component|librar|package|project)\\w* (?:(?!not )\\S+ ){1,3}(?:its|their) ' +
+    '(?:own|respective)(?: licenses?| terms)+$',
+);
 
 /** Whether "these libraries" would mean other parties' work at large from this sentence on. */
 export const leavesOthersInView = (spelled: string, wereInView: boolean): boolean =>
@@ -80,10 +85,11 @@ export function namesOtherTerms(sentence: Sentence): boolean {
 }
 
 /** In "whatever license" and "separate terms", it is no name that comes first. */
-const isPlainWord = (word: Word): boolean =>
-  /^(?:whatever|which|whose|own|separate|different|aforementioned|compatible|dependency|upstream|above|appropriate|associated|current|existing|additional|its|their|different|those|applicable|actual|new|whole|complete)$/.test(
-    word.text,
-  );
+const PLAIN_WORD = new RegExp(
+  '^(?:whatever|which|whose|own|separate|different|aforementioned|compatible|dependency|upstream|above' +
+    '|appropriate|associated|current|existing|additional|its|their|those|applicable|actual|new|whole|complete)$',
+);
+const isPlainWord = (word: Word): boolean => PLAIN_WORD.test(word.text);
 
 /**
  * "Example License" may be the license of the project Example, or a license called Example. It is taken for the first

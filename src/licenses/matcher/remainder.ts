@@ -11,12 +11,15 @@ import { isCapitalized, LINK, sentencesOf, spell, type Word } from './words.js';
 
 /** After the project's own license, these open the part that is about other parties' work. */
 const OPENS_THIRD_PARTY = new RegExp(
-  '\\b(?:(?:third|3 rd) ?party|dependencies|depends on|(?:bundled|external|vendored|other|used|following(?= (?!license|notice))) (?:open source )?' +
+  '\\b(?:(?:third|3 rd) ?party|dependencies|depends on' +
+    '|(?:bundled|external|vendored|other|used|following(?= (?!license|notice))) (?:open source )?' +
     '(?:licenses?|notices?|software|components|libraries|code|projects?|packages))\\b' +
     '|^(?:\\S+ ){0,2}(?:credits|acknowledge?ments?|attributions?|libraries|subcomponents)(?: \\S+)?$',
 );
-const NAMES_WHAT_IS_BUNDLED =
-  /(?<!\b(?:that|which|if|when) (?:\S+ ){0,3})\b(?:uses|includes|contains|bundles|ships|embeds|incorporates|depends on)\b|\bcopyright (?:c |\d)/;
+const NAMES_WHAT_IS_BUNDLED = new RegExp(
+  '(?<!\\b(?:that|which|if|when) (?:\\S+ ){0,3})\\b' +
+    '(?:uses|includes|contains|bundles|ships|embeds|incorporates|depends on)\\b|\\bcopyright (?:c |\\d)',
+);
 const LISTS_PEOPLE =
   /\b(?:authors|contributors|maintainers|developers|thanks|credits|holders|by)\b|^copyright(?: c| copyright| \d+)+$/;
 /** Stands for words of a license that were taken out, so that no name or phrase forms across them. */

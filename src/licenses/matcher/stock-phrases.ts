@@ -42,7 +42,8 @@ const STOCK_PHRASES = [
   'may (?:also )?be (?:found|obtained|viewed)|at the following location',
   '(?:you )?should have (?:received (?:a copy|copies)|been (?:included|provided|distributed))',
   'if not (?:please )?(?:see|write to|visit|you can)|(?:by writing|write) to the free software foundation',
-  'if you (?:did|do|have)(?: not|n.t) (?:received? (?:a copy|this file|the license|it)|(?:have|get|find) a copy(?= of (?:the|this) license))',
+  'if you (?:did|do|have)(?: not|n.t) (?:received? (?:a copy|this file|the license|it)' +
+    '|(?:have|get|find) a copy(?= of (?:the|this) license))',
   'if (?:it|(?:the|this|that) (?:license|file)|a copy) (?:is|was) (?:not (?:present|included|distributed)|missing)',
   'for (?:the )?(?:conditions|terms) of (?:distribution and use|use and distribution)(?= see copyright notice)',
   'for (?:license|licensing|copyright|authorship) (?:information|details|terms)',

@@ -9,10 +9,13 @@ const MODAL = /^(?:must|shall|may|should|can|cannot|can['’]t)$/;
 const OBLIGES =
   /\b(?:must|shall|should|cannot|can not|may not|may only|\w+n['’]t|(?:has|have|need) to|required?s? to)\b/;
 const OTHER_PARTIES = new RegExp(
-  '\\b(?:(?:third|3 rd) ?part(?:y|ies) (?:\\S+ ){0,2}?|(?:other|external|externally maintained|bundled|vendored|upstream) (?:open source )?)' +
+  '\\b(?:(?:third|3 rd) ?part(?:y|ies) (?:\\S+ ){0,2}?' +
+    '|(?:other|external|externally maintained|bundled|vendored|upstream) (?:open source )?)' +
     '(?:software|code|librar(?:y|ies)|components?|projects?|packages?|tools?|resources|assets|works?|materials?|notices?)\\b' +
     '|^(?:third|3 rd) ?party licenses (?:may |also )*(?:apply|be applicable)\\b' +
-    '|\\b(?:dependenc(?:y|ies)|subcomponents|(?:their|its) (?:own |respective |original ){1,2}(?:licens\\w+|terms|owners?|authors?)|depends on|whose license)\\b',
+    '|\\b(?:dependenc(?:y|ies)|subcomponents' +
+    '|(?:their|its) (?:own |respective |original ){1,2}(?:licens\\w+|terms|owners?|authors?)|depends on' +
+    '|whose license)\\b',
 );
 const INVITES = new RegExp(
   '\\b(?:thanks?|appreciated?|welcomed?|enjoy|hope|love|glad|happy|nice|grateful|feel free|consider|encouraged?' +
@@ -32,8 +35,10 @@ const isOfGrants = oneOf(`
 const isOfFreedoms = oneOf(`
   commercial commercially noncommercial non personal private academic educational proprietary closed even anybody
   without restriction limitation charge well like app game almost absolutely otherwise environment perform`);
-const OPEN_TO_ALL =
-  /(?:^|(?:means|that|so|and|short|basically) )(?:you|anyone|anybody|everyone) (?:can|may|(?:is|are) free to) |\b(?:(?:can|may) (?:also )?be|free (?:to use )?for) /;
+const OPEN_TO_ALL = new RegExp(
+  '(?:^|(?:means|that|so|and|short|basically) )(?:you|anyone|anybody|everyone) (?:can|may|(?:is|are) free to) ' +
+    '|\\b(?:(?:can|may) (?:also )?be|free (?:to use )?for) ',
+);
 const OFFERS_SUPPORT =
   /^(?:commercial|professional|paid) support is (?:also )?available(?: (?:from|at)(?: \S+){1,3})?$/;
 /** What GitHub shows above a permissive license. */
@@ -81,7 +86,8 @@ export function isAboutOtherParties(sentence: Sentence): boolean {
 }
 
 const LEADS_ON = new RegExp(
-  '^(?:the following (?:license |notice )?)?appl(?:y|ies) (?:only )?to\\b|\\bfollowing (?:license|terms)|\\blicenses? (?:\\S+ ){0,3}below$' +
+  '^(?:the following (?:license |notice )?)?appl(?:y|ies) (?:only )?to\\b|\\bfollowing (?:license|terms)' +
+    '|\\blicenses? (?:\\S+ ){0,3}below$' +
     '|(?:use of|distributes) the following (?:\\S+ ){0,2}(?:components|libraries|software|projects|packages)$',
 );
 

@@ -1,4 +1,4 @@
-import { LINK, singular, type Word } from './words.js';
+import { isCapitalized, LINK, singular, type Word } from './words.js';
 
 type WordTest = (word: Word) => boolean;
 
@@ -40,7 +40,8 @@ const LIMITING_STEM = startsWithOneOf(`
 const FOREIGN_LIMIT = startsWithOneOf(`
   (?:nicht|nur|keine?[nr]?|seulement|pas|sauf|s[oó]lo|solamente|apenas|somente|n[aã]o|niet|geen|alleen|nie)$
   (?:tylko|endast|inte|ikke|kun|pouze|sadece|hanya|tidak|vain|cấm|không)$ verbot untersag gewerb kom+er[zcs]
-  payant weiterverk ausgeschlossen [a-z]*pflichtig privat interdi uniquement prohibid proibid vietat verbod zabron zakaz yasak ticari dilarang
+  payant weiterverk ausgeschlossen [a-z]*pflichtig privat interdi uniquement
+  prohibid proibid vietat verbod zabron zakaz yasak ticari dilarang
   jinzhi (?:fei)?shang(?:yong|ye) jingong kinshi sh(?:ou?|ō)y(?:ou?|ō)$ hieiri zapre[stš] nel['’]?z[yij]a tol['’]?ko$ kom+erch`);
 const OTHER_SCRIPT_LIMIT =
   /[禁仅僅只勿不须須]|[商学學][用业業习習]|限[于於定]|[付收][费費]|のみ|금지|상업|запре|только|коммерч|нельзя/u;
@@ -131,8 +132,10 @@ export const isDescriptive = oneOf(`
   thanks originally automatically interface`);
 
 /** Says that some of the work came from elsewhere. */
-export const CREDITS =
-  /\b(?:based (?:up)?on|(?:derived|adapted|ported|taken|borrowed|copied|code) from|(?:fork|port|courtesy) of|includes|contains|incorporates|bundle[sd]|uses|portions)\b/;
+export const CREDITS = new RegExp(
+  '\\b(?:based (?:up)?on|(?:derived|adapted|ported|taken|borrowed|copied|code) from|(?:fork|port|courtesy) of' +
+    '|includes|contains|incorporates|bundle[sd]|uses|portions)\\b',
+);
 
 /** What a clause about keeping notices is made of. */
 export const isNoticeWord = oneOf(`
@@ -168,3 +171,5 @@ export const isHolder = oneOf('holder owner author contributor organization rege
 
 /** Links between the names of several holders. */
 export const joinsHolders = oneOf('copyright any by for name nor co inc supplier affiliate limited employee');
+
+export const isProperName = (word: Word): boolean => isCapitalized(word) && !isFamiliar(word);

@@ -19,12 +19,18 @@ const RESERVED = new Map<string, (scope: Scope) => string>([
 ]);
 
 /** What MSBuild, the SDK or the machine sets, so that to read it as empty would be a guess. */
-const SET_ELSEWHERE =
-  /^(?:msbuild(?:fileversion|semanticversion|startupdirectory|nodecount|programfiles32|\w+noroot)|netcoresdk\w+|netcoreroot|bundledn\w+|latestpatchversionfor\w+|home|userprofile|path)$/;
+const SET_ELSEWHERE = new RegExp(
+  '^(?:msbuild(?:fileversion|semanticversion|startupdirectory|nodecount|programfiles32|\\w+noroot)' +
+    '|netcoresdk\\w+|netcoreroot|bundledn\\w+|latestpatchversionfor\\w+|home|userprofile|path)$',
+);
 
 /** What the SDK gives a default that is not modelled, by the time that items are evaluated. */
-const DEFAULTED =
-  /^(?:optimize|debug(?:type|symbols)|langversion|(?:effective)?analysislevel|enablenetanalyzers|enablesourcelink|useapphost|ispublishable|includebuildoutput|generateassemblyinfo|enabledefault\w*items|nugetaudit(?:mode|level)?|(?:base)?outputpath|outdir|intermediateoutputpath|target(?:dir|ext|path|filename)|nugettargetmoniker|platformname|configurationname|processorarchitecture)$/;
+const DEFAULTED = new RegExp(
+  '^(?:optimize|debug(?:type|symbols)|langversion|(?:effective)?analysislevel|enablenetanalyzers' +
+    '|enablesourcelink|useapphost|ispublishable|includebuildoutput|generateassemblyinfo|enabledefault\\w*items' +
+    '|nugetaudit(?:mode|level)?|(?:base)?outputpath|outdir|intermediateoutputpath' +
+    '|target(?:dir|ext|path|filename)|nugettargetmoniker|platformname|configurationname|processorarchitecture)$',
+);
 
 /** Throws what is unknown. A property that nothing sets is empty. */
 export function readProperty(name: string, scope: Scope): string {
