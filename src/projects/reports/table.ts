@@ -5,7 +5,7 @@ import type { CheckedPackage, CheckReport } from '../check/report.js';
 import { findingLines } from './table-findings.js';
 import { fixLines } from './table-fixes.js';
 import { describeTally } from './verdict.js';
-import { describeInputs, describeNote, kindsOf } from './wording.js';
+import { describeInputs, kindsOf, uncheckedLine } from './wording.js';
 
 /** A longer list would push what fails off the screen. */
 const MAX_PACKAGES_LISTED = 50;
@@ -36,7 +36,7 @@ function* section(title: string | null, lines: Generator<string>): Generator<str
 function* findings(report: CheckReport, failing: boolean): Generator<string> {
   yield* findingLines(report, failing);
   if (report.failOn.includes('unchecked') !== failing) return;
-  for (const note of report.unchecked) yield `Unchecked ${describeNote(note)}`;
+  yield* report.unchecked.map(uncheckedLine);
 }
 
 function* overviewRows({ packages }: CheckReport): Generator<Cell[]> {

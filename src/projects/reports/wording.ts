@@ -9,7 +9,11 @@ const MAX_PROJECTS_NAMED = 10;
 /** What each project's packages were taken from, and what the files held that was not checked. */
 export function* describeUnchecked(report: CheckReport): Generator<string> {
   yield* describeInputs(report);
-  for (const note of report.unchecked) yield `Unchecked ${describeNote(note)}`;
+  yield* report.unchecked.map(uncheckedLine);
+}
+
+export function uncheckedLine(note: FileNote): string {
+  return `Unchecked: ${describeNote(note)}`;
 }
 
 /** The same without the unchecked entries, which are findings. */

@@ -20,7 +20,7 @@ describe('check, given what it cannot judge', () => {
     const notes = [{ file, entry: 'Mystery 1.0', reason: expect.stringContaining('no purl') }];
     expect([json.code, text.code, csv.code, waived.code]).toEqual([3, 3, 3, 0]);
     expect(JSON.parse(json.stdout)).toMatchObject({ passed: false, unchecked: notes, skipped: notes });
-    expect(text.stdout.match(/\w+ Mystery/g)).toEqual(['Unchecked Mystery']);
+    expect(text.stdout.match(/\S+ Mystery/g)).toEqual(['Unchecked: Mystery']);
     expect(text.stdout).toContain('1 package: 1 unchecked. Failed on unchecked.');
     expect(parse(csv.stdout, { columns: true })).toMatchObject([
       { id: 'Acme.Web', findings: '' },
