@@ -92,7 +92,8 @@ describe('check, given projects', () => {
   it('reads the packages.config of an old project once', async () => {
     const folder = writeTree({
       'Old.csproj':
-        '<Project><PropertyGroup><TargetFrameworkVersion>v4.8</TargetFrameworkVersion></PropertyGroup><Import Project="$(MSBuildToolsPath)/Microsoft.CSharp.targets"/></Project>',
+        '<Project><PropertyGroup><TargetFrameworkVersion>v4.8</TargetFrameworkVersion></PropertyGroup>' +
+        '<Import Project="$(MSBuildToolsPath)/Microsoft.CSharp.targets"/></Project>',
       'packages.config': '<packages><package id="Web" version="1.0.0"/></packages>',
     });
     expect(await check(folder)).toMatchObject({

@@ -128,7 +128,8 @@ describe('sarif', () => {
     const folder = writeTree({
       '.git': '',
       'Directory.Packages.props': imported(
-        `${properties('<ManagePackageVersionsCentrally>true</ManagePackageVersionsCentrally>')}\n\n${items('<PackageVersion Include="Web" Version="1.0.0" />')}`,
+        `${properties('<ManagePackageVersionsCentrally>true</ManagePackageVersionsCentrally>')}\n\n` +
+          items('<PackageVersion Include="Web" Version="1.0.0" />'),
       ),
       'My App/App.csproj': sdkProject(items('<PackageReference Include="web" />')),
       'My App/packages.lock.json': LOCK,

@@ -201,7 +201,9 @@ describe('RTF', () => {
     [
       'with the tables that Word adds',
       rtf(
-        String.raw`{\stylesheet{\s0 Normal;}{\*\cs10 Default Paragraph Font;}}{\*\rsidtbl \rsid1}{\*\xmlnstbl {\xmlns1 urn:word}}{\*\ftnsep\chftnsep}{\*\pnseclvl1{\pntxta .}}{\*\bkmkstart top}${MIT}{\*\themedata 504b}{\*\latentstyles{\lsdlockedexcept heading 1;}}{\*\datastore 01ab}`,
+        String.raw`{\stylesheet{\s0 Normal;}{\*\cs10 Default Paragraph Font;}}{\*\rsidtbl \rsid1}` +
+          String.raw`{\*\xmlnstbl {\xmlns1 urn:word}}{\*\ftnsep\chftnsep}{\*\pnseclvl1{\pntxta .}}{\*\bkmkstart top}` +
+          String.raw`${MIT}{\*\themedata 504b}{\*\latentstyles{\lsdlockedexcept heading 1;}}{\*\datastore 01ab}`,
       ),
     ],
     ['with a word in two styles', rtf(edited(MIT, 'furnished', 'fur{\\b nished}'))],
