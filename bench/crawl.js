@@ -1,5 +1,4 @@
 // A whole sync through real Temporal and MySQL, beside a bare baseline. See docs/performance.md.
-import assert from 'node:assert/strict';
 import console from 'node:console';
 import { cpus, totalmem } from 'node:os';
 import process from 'node:process';
@@ -10,13 +9,13 @@ import { DEFAULT_WINDOW } from '../dist/support/settings.js';
 import { measureAffected } from './affected.js';
 import { runBaseline } from './baseline.js';
 import { findExtremes, measureReads, measureUpkeep } from './daily-use.js';
+import { checkEndState } from './end-state.js';
 import { FEEDS, startFeed } from './feed.js';
 import { measureHistories } from './histories.js';
 import { countRows, databaseBytes } from './mysql-counters.js';
 import { measurePage } from './page.js';
 import { setUpProduct } from './product.js';
 import { measureResolving } from './resolve.js';
-import { StateDigest } from './state-digest.js';
 import { watchUsage } from './usage.js';
 
 const LEAVES_PER_PLUGIN = 50;
@@ -39,7 +38,7 @@ const product = setUpProduct(feed.source);
 if (feed.certificate) product.trust(feed.certificate);
 try {
   const { services, seconds } = await measureSync();
-  await checkEndState();
+  report('The export equals the feed, and the audit finds no gap', await checkEndState(product, feed));
   if (options.baseline && !feed.certificate) await compareWithBaseline(services, seconds);
   if (!options.syncOnly) {
     report('Histories', await measureHistories(services.temporalAddress));
@@ -85,19 +84,6 @@ async function measureSync() {
     'database bytes per version': Math.round((await databaseBytes(services.db)) / versions),
   });
   return { services, seconds };
-}
-
-async function checkEndState() {
-  const digest = new StateDigest();
-  const onLine = (line) => digest.add(JSON.parse(line));
-  const exported = await product.run(['export', '--include-deleted'], { onLine });
-  assert.deepEqual(digest.summary(), await feed.call('finalState'), 'The export differs from the feed');
-  const audited = await product.run(['audit']);
-  report('The export equals the feed, and the audit finds no gap', {
-    'export, s': Math.round(exported.seconds),
-    'export, peak MB by quarter': exported.usage.peakByQuarter,
-    'audit, s': Math.round(audited.seconds),
-  });
 }
 
 async function compareWithBaseline({ databaseUrl }, seconds) {

@@ -17,6 +17,22 @@ const calls = {
     const { page, stamp } = events.at(-1);
     feed.publish(restorableEvents({ plugins, firstPage: page + 1, firstCommit: Date.parse(stamp) + 1000 }));
   },
+  /** Versions with two advisories each, and a license page that waits for review. */
+  publishTroubled(count) {
+    const { page, stamp } = events.at(-1);
+    const troubled = Array.from({ length: count }, (_, n) => {
+      const owner = Math.floor(n / 25);
+      const advisory = (number) => ({ advisoryUrl: `${feed.origin}/advisories/${owner}-${number}`, severity: '2' });
+      return {
+        id: `Troubled.Part${owner}`,
+        version: `1.0.${n % 25}`,
+        stamp: new Date(Date.parse(stamp) + (n + 1) * 1000).toISOString(),
+        page: page + 1 + Math.floor(n / 2750),
+        fields: { licenseUrl: `${feed.origin}/terms/${owner}`, vulnerabilities: [advisory(1), advisory(2)] },
+      };
+    });
+    feed.publish(troubled);
+  },
   padIndex(entries) {
     const { intercept } = feed;
     feed.intercept = (request) => {

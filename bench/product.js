@@ -16,8 +16,8 @@ import { watchUsage } from './usage.js';
 const THIS_BUILD = fileURLToPath(new URL('..', import.meta.url));
 const PASSED_ON = /^(PATH|HOME|TMPDIR|XDG_CACHE_HOME|NUGET_CRAWLER_CACHE|NUGET_CONCURRENCY|NUGET_WINDOW)$/;
 
-/** `build` is a folder that holds a built `dist`. */
-export function setUpProduct(source, extraEnv = {}, build = THIS_BUILD) {
+/** A build is a folder that holds a built `dist`. */
+export function setUpProduct(source, extraEnv = {}, defaultBuild = THIS_BUILD) {
   const home = mkdtempSync(join(tmpdir(), 'nuget-crawler-bench-'));
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
@@ -30,7 +30,7 @@ export function setUpProduct(source, extraEnv = {}, build = THIS_BUILD) {
   };
 
   /** `done` fails unless the command exits with one of `codes`. With `onLine`, its output is not kept. */
-  function start(args, { codes = [0], onLine } = {}) {
+  function start(args, { codes = [0], onLine, build = defaultBuild } = {}) {
     const startedAt = performance.now();
     const child = spawn(join(build, 'dist/cli/main.js'), args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
     const usage = watchUsage(child.pid);
