@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi';
-import { FINDING_KINDS, type FindingKind } from '../../projects/check/findings.js';
+import { FINDING_KINDS } from '../../projects/check/findings.js';
 import type { CheckReport } from '../../projects/check/report.js';
 import { KIND, SEVERITY } from '../../projects/policy/schema.js';
 import { REPORT_FORMAT_NAMES } from '../../projects/reports/formats.js';
@@ -14,8 +14,8 @@ const licenses = z
 
 function kindsIn(text: string): unknown {
   const names = text.split(',').map((name) => name.trim().toLowerCase());
-  const words: Record<string, readonly FindingKind[]> = { any: FINDING_KINDS, none: [] };
-  return Object.hasOwn(words, names.join()) ? words[names.join()] : names;
+  if (names.join() === 'none') return [];
+  return [...new Set(names.flatMap((name) => (name === 'any' ? FINDING_KINDS : name)))];
 }
 
 export const CHECK_QUERY = z.strictObject({

@@ -47,6 +47,8 @@ describe('POST /api/v1/check', () => {
     const { stdout } = await (await policyCopy()).cli('check', path, '--allow', 'MIT', '--fail-on', 'any', '--json');
     const reply = await post(text, `allow=MIT&failOn=any&name=${encodeURIComponent(path)}`);
     expect([reply.status, reply.headers.get('check-passed'), await reply.text()]).toEqual([200, 'false', stdout]);
+    const repeating = await post(text, `allow=MIT&failOn=any,license&name=${encodeURIComponent(path)}`);
+    expect(await repeating.text()).toBe(stdout);
     expect(await checksums()).toEqual(before);
   });
 
