@@ -1,6 +1,6 @@
 import { ApplicationFailure, TemporalFailure } from '@temporalio/common';
 import type { ActivityInterceptorsFactory } from '@temporalio/worker';
-import { ExplainedError, messageOf } from '../support/errors.js';
+import { ExplainedError, isAbort, messageOf } from '../support/errors.js';
 import { SourceOutage } from '../nuget/feed.js';
 import { isDatabaseOutage, isLockConflict } from '../db/database.js';
 import { recordFailure } from '../catalog/crawl/sync-steps.js';
@@ -53,6 +53,5 @@ export function sortFailures({ db, log }: Pick<Dependencies, 'db' | 'log'>): Act
 }
 
 function isExpected(error: unknown): boolean {
-  const isAbort = error instanceof Error && error.name === 'AbortError';
-  return isAbort || error instanceof TemporalFailure || isDatabaseOutage(error) || isLockConflict(error);
+  return isAbort(error) || error instanceof TemporalFailure || isDatabaseOutage(error) || isLockConflict(error);
 }

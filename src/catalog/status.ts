@@ -56,7 +56,7 @@ export function status({ db }: Pick<Context, 'db'>): Promise<Status> {
 }
 
 /** Everything here comes from page rows and tallies, so it takes the same time at any size. */
-export async function readStatus(sql: Sql, now = Date.now()): Promise<Status> {
+export async function readStatus(sql: Sql): Promise<Status> {
   const state = await readState(sql);
   const { newestCrawled } = await sql.only<{ newestCrawled: Stamp | null }>(
     'SELECT MAX(planned_stamp) AS newestCrawled FROM catalog_page WHERE applied + superseded > 0',
@@ -71,7 +71,8 @@ export async function readStatus(sql: Sql, now = Date.now()): Promise<Status> {
     paused: state.paused,
     completeThrough: await readCompleteThrough(sql),
     newestCrawled,
-    lagSeconds: newestCrawled === null ? null : Math.max(0, Math.round((now - Date.parse(newestCrawled)) / 1000)),
+    lagSeconds:
+      newestCrawled === null ? null : Math.max(0, Math.round((Date.now() - Date.parse(newestCrawled)) / 1000)),
     indexStamp: state.indexStamp,
     indexReadAt: state.indexReadAt,
     syncedAt: state.syncedAt,

@@ -1,7 +1,7 @@
 #!/usr/bin/env -S node --max-semi-space-size=64
 // With that flag more of a leaf's objects die young, which saves a worker 8% of its CPU time.
 import { CommanderError } from 'commander';
-import { codeOf, ExplainedError, InputError, messageOf } from '../support/errors.js';
+import { codeOf, ExplainedError, InputError, isAbort, messageOf } from '../support/errors.js';
 import { EXIT } from './exit-codes.js';
 import { oneLine } from './one-line.js';
 import { buildProgram } from './program.js';
@@ -19,7 +19,7 @@ setInterval(() => process.stdout.writableLength === 0 && process.exit(), 1000).u
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
-  if (error instanceof Error && error.name === 'AbortError') {
+  if (isAbort(error)) {
     process.stderr.write('Interrupted. What was done is kept; run it again to go on.\n');
     return EXIT.failed;
   }

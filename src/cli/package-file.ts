@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { onlySkipped } from '../projects/readers/notes.js';
 import { InputError } from '../support/errors.js';
-import { onlySkipped } from '../projects/readers/manifest.js';
 import { readManifest } from '../projects/readers/read.js';
 import type { PackageRef } from '../nuget/package-ref.js';
 import { printable } from '../support/printable.js';

@@ -4,10 +4,9 @@ import { DEFAULT_TIMEOUT_MS } from '../support/deadline.js';
 import { codeOf, ExplainedError, InputError, messageOf } from '../support/errors.js';
 import { askOnce } from './connection.js';
 import { Database } from './database.js';
+import { isTooOld, OLDEST_MYSQL } from './oldest-mysql.js';
 import { Pool, type PoolOptions, type ServerLimits } from './pool.js';
 import { readTlsOptions } from './tls-options.js';
-
-const OLDEST_MYSQL = '8.0.19';
 
 /** Connects, creating the database if it is missing. Whatever goes wrong is explained without the password. */
 export async function openDatabase(
@@ -31,8 +30,7 @@ export async function openDatabase(
 }
 
 export function requireSupportedServer(version: string): void {
-  const isTooOld = version.localeCompare(OLDEST_MYSQL, 'en', { numeric: true }) < 0;
-  if (!/mariadb/i.test(version) && !isTooOld) return;
+  if (!/mariadb/i.test(version) && !isTooOld(version)) return;
   throw new InputError(
     `The database server is ${version}, and only MySQL ${OLDEST_MYSQL} or later will do (not MariaDB). ` +
       'Point DATABASE_URL at one, or unset it to use the embedded MySQL.',

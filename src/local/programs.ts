@@ -12,11 +12,6 @@ const PROGRAMS = {
   temporal: { file: 'temporal', product: 'the Temporal CLI', setting: 'TEMPORAL_ADDRESS' },
 } as const;
 
-/** The paths of both programs, installing them if need be. */
-export async function findPrograms(log: Log): Promise<{ mysqld: string; temporal: string }> {
-  return { mysqld: await findProgram('mysql', log), temporal: await findProgram('temporal', log) };
-}
-
 /** A service's program: from PATH, else from the cache folder, into which it is installed once. */
 export async function findProgram(service: ServiceName, log: Log, signal?: AbortSignal): Promise<string> {
   const { file, product, setting } = PROGRAMS[service];

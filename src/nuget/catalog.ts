@@ -1,6 +1,6 @@
 import { foldId, MAX_ID_LENGTH } from './id.js';
 import { readIdentity, type Identity } from './identity.js';
-import { isFields, MalformedDocument, requireFields, requireList, requireText } from './json-fields.js';
+import { isObject, MalformedDocument, requireFields, requireList, requireText } from './json-fields.js';
 import { stampIn, textOf, textsOf, type Fields } from './json-fields.js';
 import { readLeafKind, type LeafKind } from './leaf.js';
 import { laterStamp, latestPossibleStamp, parseStamp, type Stamp } from './stamp.js';
@@ -39,7 +39,7 @@ export interface CatalogPage {
 }
 
 export function parseServiceIndex(document: unknown): FeedResources {
-  const resources = requireList(requireFields(document, 'the document').resources, '"resources"').filter(isFields);
+  const resources = requireList(requireFields(document, 'the document').resources, '"resources"').filter(isObject);
   const find = (type: string): string | null =>
     textOf(resources.find((resource) => textsOf(resource['@type']).includes(type))?.['@id']);
   const folder = (type: string): string | null => find(type)?.replace(/\/?$/, '/') ?? null;
@@ -121,14 +121,14 @@ function readItem(entry: unknown, pageStamp: Stamp): PageItem {
     };
   } catch (error) {
     if (!(error instanceof MalformedDocument)) throw error;
-    const url = (isFields(entry) && textOf(entry['@id'])) || JSON.stringify(entry).slice(0, 1000);
+    const url = (isObject(entry) && textOf(entry['@id'])) || JSON.stringify(entry).slice(0, 1000);
     return { url, stamp: pageStamp, kind: 'unreadable', identity: identityIn(entry), problem: error.message };
   }
 }
 
 /** As much as a broken item says of what it is about. With an empty version, it may be about any. */
 function identityIn(entry: unknown): Identity | null {
-  const id = isFields(entry) ? textOf(entry['nuget:id']) : null;
+  const id = isObject(entry) ? textOf(entry['nuget:id']) : null;
   if (id === null || id.length > MAX_ID_LENGTH) return null;
   const version = parseVersion(textOf((entry as Fields)['nuget:version']) ?? '');
   if (version) return readIdentity(id, version.normalized);

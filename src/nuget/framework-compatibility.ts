@@ -1,3 +1,4 @@
+import { remember } from '../support/remember.js';
 import { ALSO_USES, CONTAINS, PREDECESSORS, SYNONYMS } from './framework-families.js';
 import { allMembers, compareNumbers, frameworkFrom, parseFramework, type Framework } from './framework-parts.js';
 import { PROFILE_STANDARDS } from './portable-profiles.js';
@@ -53,14 +54,12 @@ function profileOf({ family, profile }: Framework): string {
 
 /** The framework itself, and all that it leads to in other families. */
 function reachOf(framework: Framework): Framework[] {
-  const known = reaches.get(framework);
-  if (known) return known;
-  const reached = new Map([[framework.key, framework]]);
-  // The loop also visits what it adds.
-  for (const from of reached.values()) for (const next of stepsFrom(from)) reached.set(next.key, next);
-  const reach = [...reached.values()];
-  reaches.set(framework, reach);
-  return reach;
+  return remember(reaches, framework, () => {
+    const reached = new Map([[framework.key, framework]]);
+    // The loop also visits what it adds.
+    for (const from of reached.values()) for (const next of stepsFrom(from)) reached.set(next.key, next);
+    return [...reached.values()];
+  });
 }
 
 function stepsFrom(framework: Framework): Framework[] {

@@ -9,12 +9,12 @@ export class MalformedDocument extends Error {
   override name = 'MalformedDocument';
 }
 
-export function isFields(value: unknown): value is Fields {
+export function isObject(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function requireFields(value: unknown, what: string): Fields {
-  if (!isFields(value)) throw new MalformedDocument(`${what} is not a JSON object`);
+  if (!isObject(value)) throw new MalformedDocument(`${what} is not a JSON object`);
   return value;
 }
 

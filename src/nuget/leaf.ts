@@ -1,7 +1,7 @@
 import { memoize } from '../support/memoize.js';
 import { shortFrameworkName } from './framework.js';
 import { readIdentity, type Identity } from './identity.js';
-import { flagOf, isFields, listOf, MalformedDocument, requireFields } from './json-fields.js';
+import { flagOf, isObject, listOf, MalformedDocument, requireFields } from './json-fields.js';
 import { stampIn, textOf, textsOf, type Fields } from './json-fields.js';
 import { ANY_VERSION, formatRange, parseRange } from './range.js';
 import type { Stamp } from './stamp.js';
@@ -129,7 +129,7 @@ function readDetails(leaf: Fields): PackageDetails {
 /** Dropping an entry that cannot be read would hide a dependency or an advisory, so it fails the leaf. */
 function objectsIn(parent: Fields, field: string): Fields[] {
   const entries = listOf(parent[field]);
-  if (entries.every(isFields)) return entries;
+  if (entries.every(isObject)) return entries;
   throw new MalformedDocument(`an entry of ${field} is not a JSON object`);
 }
 
@@ -139,14 +139,14 @@ function realTime(stamp: Stamp | null): Stamp | null {
 }
 
 function readPackageType(entry: unknown): PackageDetails['packageTypes'] {
-  const fields = isFields(entry) ? entry : { name: entry };
+  const fields = isObject(entry) ? entry : { name: entry };
   const name = textOf(fields.name);
   return name === null ? [] : [{ name, version: textOf(fields.version) }];
 }
 
 function readRepository(value: unknown): PackageDetails['repository'] {
   if (!value) return null;
-  const fields = listOf(value).find(isFields) ?? { url: value };
+  const fields = listOf(value).find(isObject) ?? { url: value };
   const [type = null, url = null, branch = null, commit = null] = [
     fields.type,
     fields.url,

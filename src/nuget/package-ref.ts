@@ -1,6 +1,6 @@
 import { PackageURL } from 'packageurl-js';
 import { InputError, messageOf } from '../support/errors.js';
-import { MAX_ID_LENGTH } from './id.js';
+import { foldId, MAX_ID_LENGTH } from './id.js';
 import { parseVersion } from './version.js';
 import { printable, quote } from '../support/printable.js';
 
@@ -87,4 +87,9 @@ function exactVersion(written = ''): string | null {
   if (version) return version.normalized;
   const fault = /^[[(<>=^~]|\*|\.x$/i.test(text) ? 'is a range, not one version' : 'is not a NuGet version';
   throw new InputError(`${quote(text)} ${fault}. Write the version in use, such as 1.2.3, or leave it out.`);
+}
+
+/** The same for every letter case of an id and a version. */
+export function packageKey({ id, version }: PackageRef): string {
+  return `${foldId(id)}@${version?.toLowerCase() ?? ''}`;
 }

@@ -1,5 +1,5 @@
 import { readIdentity, readVersion, type Identity } from './identity.js';
-import { isFields, requireFields, requireList, requireText, textOf } from './json-fields.js';
+import { isObject, requireFields, requireList, requireText, textOf } from './json-fields.js';
 import { parseVersion, type Version } from './version.js';
 
 export interface RegistrationEntry {
@@ -29,7 +29,7 @@ export function parseRegistrationIndex(document: unknown): RegistrationPage[] {
 
 export function parseRegistrationPage(document: unknown): RegistrationEntry[] {
   return requireList(requireFields(document, 'the registration page').items, '"items"').map((item) => {
-    const entry = requireFields(isFields(item) ? item.catalogEntry : null, 'a catalogEntry');
+    const entry = requireFields(isObject(item) ? item.catalogEntry : null, 'a catalogEntry');
     return { identity: readIdentity(entry.id, entry.version), leafUrl: requireText(entry['@id'], 'a leaf URL') };
   });
 }

@@ -4,6 +4,7 @@ import { CHANGE_KINDS, type ChangeKind } from '../db/change-events.js';
 import type { Context } from '../db/context.js';
 import { outlastOutage } from '../db/outlast-outage.js';
 import { MAX_ID_LENGTH } from '../nuget/id.js';
+import { isAbort } from '../support/errors.js';
 import { readChangeHead, readChanges, type Change, type ChangeSlice } from './change-feed.js';
 import { CURSOR, FLAG, LIMIT, type SliceInput } from './input.js';
 import { validated } from '../support/validated.js';
@@ -71,6 +72,6 @@ export async function* allChanges(
 }
 
 function unlessStopped(error: unknown): null {
-  if (error instanceof Error && error.name === 'AbortError') return null;
+  if (isAbort(error)) return null;
   throw error;
 }

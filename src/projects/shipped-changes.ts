@@ -1,9 +1,10 @@
 import type { Context } from '../db/context.js';
-import { foldId } from '../nuget/id.js';
+import { packageKey } from '../nuget/package-ref.js';
 import type { Change } from '../packages/change-feed.js';
 import { allChanges, type AllChangesInput } from '../packages/changes.js';
 import { InputError } from '../support/errors.js';
 import { counted } from '../support/numbers.js';
+import { someOf } from '../support/some-of.js';
 import { check, type CheckInput } from './check/check.js';
 import type { Fetcher } from './check/fetch.js';
 
@@ -18,11 +19,8 @@ export async function* shippedChanges(
 ): AsyncGenerator<{ items: Change[] }> {
   const { packages, unchecked } = await check(crawler, { files, properties, encoding, noDev, failOn: [] });
   const warn = (what: string, names: string[]): void => {
-    const more = names.length > MOST_NAMED ? ', and others' : '';
     if (names.length > 0)
-      crawler.log.warn(
-        `${counted(names.length, 'entry', 'entries')} ${what}: ${names.slice(0, MOST_NAMED).join('; ')}${more}`,
-      );
+      crawler.log.warn(`${counted(names.length, 'entry', 'entries')} ${what}: ${someOf(names, 'other', MOST_NAMED)}`);
   };
   warn(
     'cannot be watched',
@@ -34,11 +32,12 @@ export async function* shippedChanges(
   );
   if (packages.length === 0) throw new InputError(`There is no NuGet package to watch in ${files.join(', ')}.`);
 
-  const keyOf = (id: string, version: string | null): string => `${foldId(id)}/${version?.toLowerCase() ?? ''}`;
-  const shipped = new Set(packages.map(({ id, version, requestedVersion }) => keyOf(id, requestedVersion && version)));
+  const shipped = new Set(
+    packages.map(({ id, version, requestedVersion }) => packageKey({ id, version: requestedVersion && version })),
+  );
   yield* allChanges(
     crawler,
     query,
-    ({ id, version }) => shipped.has(keyOf(id, version)) || shipped.has(keyOf(id, null)),
+    ({ id, version }) => shipped.has(packageKey({ id, version })) || shipped.has(packageKey({ id, version: null })),
   );
 }

@@ -8,7 +8,7 @@ import {
   type WorkflowBundlePath,
 } from '@temporalio/worker';
 import { LRUCache } from 'lru-cache';
-import { ExplainedError, messageOf } from '../support/errors.js';
+import { ExplainedError, isAbort, messageOf } from '../support/errors.js';
 import type { Log } from '../support/log.js';
 import { PACKAGE_ROOT } from '../support/product.js';
 
@@ -58,7 +58,7 @@ function forwardTo(log: Log): (entry: LogEntry) => void {
 }
 
 function describeRetry(error: unknown): string | null {
-  if (error instanceof Error && error.name === 'AbortError') return null;
+  if (isAbort(error)) return null;
   if (error instanceof ApplicationFailure && error.nonRetryable) return error.message;
   const isFromMysql = error instanceof Error && 'sqlState' in error;
   return `Waiting to try again: ${isFromMysql ? 'MySQL: ' : ''}${messageOf(error)}`;

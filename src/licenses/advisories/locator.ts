@@ -4,6 +4,10 @@ export const ADVISORY_PATH = '/advisories';
 const BY_GHSA = `${ADVISORY_PATH}/`;
 const BY_CVE = `${ADVISORY_PATH}?cve_id=`;
 
+export function isGhsa(id: string | null): id is string {
+  return /^GHSA(?:-[0-9a-z]{4}){3}$/.test(id ?? '');
+}
+
 export function isCve(id: string): boolean {
   return id.startsWith('CVE-');
 }

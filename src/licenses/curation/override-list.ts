@@ -6,6 +6,7 @@ import { groupBy } from '../../support/collections.js';
 import { InputError } from '../../support/errors.js';
 import { counted } from '../../support/numbers.js';
 import { quote } from '../../support/printable.js';
+import { someOf } from '../../support/some-of.js';
 import { validated } from '../../support/validated.js';
 import { hasWildcard } from '../../support/wildcard.js';
 import { applyOverrides } from '../labels/apply-overrides.js';
@@ -118,7 +119,7 @@ async function unknownIdWarnings(sql: Sql, overrides: LicenseOverride[]): Promis
   const stored = new Set(rows.map(({ id }) => foldId(id)));
   const unknown = [...ids].filter((id) => !stored.has(foldId(id)));
   if (unknown.length === 0) return [];
-  const names = unknown.slice(0, MOST_IDS_NAMED).join(', ') + (unknown.length > MOST_IDS_NAMED ? ', ...' : '');
+  const names = someOf(unknown, 'other', MOST_IDS_NAMED);
   return [`${counted(unknown.length, 'id is', 'ids are')} not in the database. Check the spelling of ${names}`];
 }
 

@@ -52,10 +52,6 @@ const FIELDS = Object.keys(COLUMNS) as (keyof Host)[];
 const SELECT_HOSTS = `SELECT ${FIELDS.map((field) => `${COLUMNS[field]} AS \`${field}\``).join()} FROM frontier_host`;
 const HOSTS_PER_STATEMENT = 100;
 
-export async function databaseTime(sql: Sql): Promise<Date> {
-  return (await sql.only<{ now: Date }>('SELECT NOW(3) AS now')).now;
-}
-
 /** Pairs each source with the id of its host, adding the hosts that are new. */
 export async function assignHosts<Source extends SourceRef>(
   tx: Sql,

@@ -1,8 +1,9 @@
+import { readClock } from '../../db/state.js';
 import { later, LONGEST_WAIT_MS } from './schedule.js';
 import type { SourceKind } from '../sources.js';
 import type { Database } from '../../db/database.js';
 import { READY } from '../../db/migrations/002-licenses.js';
-import { databaseTime, lockHosts, saveHosts } from './hosts.js';
+import { lockHosts, saveHosts } from './hosts.js';
 
 /**
  * Makes failed lookups of these kinds due, and ends the waits of configured endpoints, as after a change of token. A
@@ -18,7 +19,7 @@ export async function retryLookupsNow(db: Database, kinds: SourceKind[]): Promis
   for (const { id } of hosts) {
     await db.transaction(async (tx) => {
       const locked = [...(await lockHosts(tx, [id])).values()];
-      const now = await databaseTime(tx);
+      const now = await readClock(tx);
       await tx.run(
         `UPDATE frontier_entry SET due_at = ?
          WHERE host_id = ? AND due_at > ${READY} AND claim IS NULL AND last_error IS NOT NULL`,

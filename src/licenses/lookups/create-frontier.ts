@@ -1,14 +1,13 @@
 import type { Database, Sql } from '../../db/database.js';
-import { databaseTime } from '../frontier/hosts.js';
 import { relabelQueued } from '../labels/relabel.js';
-import { readState } from '../../db/state.js';
+import { readClock, readState } from '../../db/state.js';
 import { leaseEntries } from '../frontier/claim.js';
 import type { Clock, Frontier, Settlement } from '../lookup.js';
 import { commitSettlements } from '../frontier/settle.js';
 
 /** Without a clock it uses MySQL's, which all workers share. */
 export function createFrontier(db: Database, clock?: Clock): Frontier {
-  const timeOf = (sql: Sql): Promise<Date> => (clock ? Promise.resolve(new Date(clock())) : databaseTime(sql));
+  const timeOf = (sql: Sql): Promise<Date> => (clock ? Promise.resolve(new Date(clock())) : readClock(sql));
   const settle = async (settlements: Settlement[], asked: boolean): Promise<number> => {
     if (settlements.length === 0) return 0;
     const held = await commitSettlements(db, settlements, { timeOf, asked });

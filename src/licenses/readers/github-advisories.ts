@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { isGhsa } from '../advisories/locator.js';
 import type { Claim, GithubAdvisory, Outcome, Report } from '../lookup.js';
 import type { FetchAnswer } from './fetcher.js';
 import { callGithubApi, refusalOf, type GithubAccess } from './github.js';
 import { jsonIn } from './http-reports.js';
 
 const advisory = z.object({
-  ghsa_id: z.string().regex(/^GHSA(?:-[0-9a-z]{4}){3}$/),
+  ghsa_id: z.string().refine(isGhsa),
   cve_id: z.string().nullish(),
   summary: z.string(),
   identifiers: z.array(z.object({ value: z.string() })).nullish(),

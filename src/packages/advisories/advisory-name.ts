@@ -1,8 +1,8 @@
+import { isGhsa } from '../../licenses/advisories/locator.js';
 import { InputError } from '../../support/errors.js';
 import { quote } from '../../support/printable.js';
 import { advisoryKeyOf } from './version-advisories.js';
 
-const GHSA = /^GHSA(?:-[0-9a-z]{4}){3}$/;
 const CVE = /(?<![0-9a-z])CVE-\d{4}-\d{4,19}(?![0-9a-z])/i;
 /** Mail and documents turn a hyphen into these. */
 const DASHES = /[\u2010-\u2015\u2212]/g;
@@ -19,7 +19,7 @@ export function parseAdvisoryName(written: string): AdvisoryName {
   const text = written.trim();
   const plain = text.replace(DASHES, '-');
   const key = advisoryKeyOf(plain);
-  if (GHSA.test(key)) return { key, githubId: key };
+  if (isGhsa(key)) return { key, githubId: key };
   const cve = CVE.exec(plain)?.[0].toUpperCase() ?? null;
   if (cve === plain.toUpperCase()) return { key: null, githubId: cve };
   if (URL.canParse(text)) return { key: advisoryKeyOf(text), githubId: cve };

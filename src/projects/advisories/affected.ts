@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Context, Tally } from '../../db/context.js';
-import { foldId } from '../../nuget/id.js';
 import { isKnownFramework } from '../../nuget/nearest-framework.js';
+import { packageKey } from '../../nuget/package-ref.js';
 import { parseAdvisoryName } from '../../packages/advisories/advisory-name.js';
 import { walkDependents, type Candidate } from '../../packages/advisories/reverse-walk.js';
 import { readAffectedVersions } from '../../packages/advisories/version-advisories.js';
@@ -67,13 +67,13 @@ type Resolve = (wanted: LoneVersion[]) => Promise<Resolution[]>;
 export async function* affected({ db }: Pick<Context, 'db'>, input: AffectedInput): AsyncGenerator<AffectedPart> {
   const { id, framework, stable = false } = validated(AFFECTED_INPUT, input);
   const versions = await readAffectedVersions(db, await findAdvisory(db, parseAdvisoryName(id)));
-  const keys = new Set(versions.map(keyOf));
+  const keys = new Set(versions.map(packageKey));
   const warnings = await readCopyDoubts(db);
   const resolve = await openVersionResolver(db);
   for await (const { candidates, progress } of walkDependents(db, versions, stable)) {
     if (candidates.length === 0) yield { items: [], unresolved: [], warnings, progress };
     for (const some of chunks(candidates, PACKAGES_AT_ONCE)) {
-      yield { ...(await judge(resolve, some, framework, (each) => keys.has(keyOf(each)))), warnings, progress };
+      yield { ...(await judge(resolve, some, framework, (each) => keys.has(packageKey(each)))), warnings, progress };
     }
   }
 }
@@ -148,8 +148,4 @@ function findPath(
     }
   }
   return undefined;
-}
-
-function keyOf({ id, version }: { id: string; version: string }): string {
-  return `${foldId(id)} ${version.toLowerCase()}`;
 }

@@ -1,7 +1,7 @@
-import { relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError } from '../../support/errors.js';
 import { printable } from '../../support/printable.js';
-import { Disk } from '../msbuild/disk.js';
+import { Disk, shownPath } from '../msbuild/disk.js';
 import { findInFolder, isProjectFile, isSolutionFile } from '../msbuild/find-files.js';
 
 /** Read where they lie in the named folder itself, also without a project beside them. */
@@ -44,9 +44,4 @@ async function addFolder(inputs: Inputs, folder: string, disk: Disk): Promise<vo
   if (projects.length + solutions.length + found.length === 0) {
     throw new InputError(`${printable(folder)}: this folder has no project, solution, packages.config or lock file.`);
   }
-}
-
-/** As `resolve` writes a project's file. */
-export function shownPath(file: string): string {
-  return relative('', file).replaceAll(sep, '/');
 }

@@ -1,9 +1,8 @@
 import { foldId } from '../../nuget/id.js';
-import type { PackageRef } from '../../nuget/package-ref.js';
+import { packageKey, type PackageRef } from '../../nuget/package-ref.js';
 import { groupBy } from '../../support/collections.js';
 import { withoutRuntimePackPrefix, type Graph, type GraphNode } from '../readers/entry.js';
 import { allDependencies } from '../readers/graph.js';
-import { packageKey } from '../readers/manifest.js';
 import { firstPackages } from './usage.js';
 
 /** Paths can grow with the cube of a graph's size. A project of 60 references and 300 packages has some 10,000 ids. */

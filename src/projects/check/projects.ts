@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import { groupBy } from '../../support/collections.js';
 import type { FilesRead } from '../fixes/workspace.js';
-import { Disk } from '../msbuild/disk.js';
+import { Disk, shownPath } from '../msbuild/disk.js';
 import { readProjects } from '../msbuild/read-projects.js';
 import type { DecodeOptions } from '../readers/decode.js';
 import { parseFile } from '../readers/read.js';
 import type { Resolver } from '../resolve/copy.js';
-import type { Project } from '../resolve/project.js';
+import { reachedFrom, type Project } from '../resolve/project.js';
 import { resolveProjects } from '../resolve/resolve.js';
 import { downloadsOf } from './downloads.js';
-import { shownPath, type Inputs } from './inputs.js';
+import type { Inputs } from './inputs.js';
 import { addPrivateNeeds, addProjectFacts, lockFileOf } from './locked-project.js';
 import { resolvedProject } from './resolved-project.js';
 import { togetherWith, type NamedFile } from './wanted.js';
@@ -46,11 +46,9 @@ export async function addProjects(
     }
   }
 
-  const rows = await resolveProjects(
-    crawler,
-    { roots: unlocked, projects: reachedFrom(unlocked, projects) },
-    { fetch },
-  );
+  // Nothing is resolved or fetched for the locked projects that no other needs.
+  const needed = new Map(reachedFrom(unlocked, projects).map((project) => [project.file, project]));
+  const rows = await resolveProjects(crawler, { roots: unlocked, projects: needed }, { fetch });
   const rowsOf = groupBy(rows, ({ file }) => file);
   for (const project of unlocked) {
     const { file, targets } = project;
@@ -67,16 +65,4 @@ export async function addProjects(
     if (!added.has(file)) add({ file: shownPath(file), ...(await parseFile(shownPath(file), { encoding, lines })) });
   }
   return { files, read };
-}
-
-/** Leaves out the locked projects that no other needs, so that nothing is resolved or fetched for them. */
-function reachedFrom(roots: Project[], projects: Map<string, Project>): Map<string, Project> {
-  const reached = new Map(roots.map((project) => [project.file, project]));
-  for (const { targets } of reached.values()) {
-    for (const { file } of targets.flatMap(({ projectReferences }) => projectReferences)) {
-      const project = projects.get(file);
-      if (project) reached.set(file, project);
-    }
-  }
-  return reached;
 }

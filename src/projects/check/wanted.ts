@@ -1,10 +1,11 @@
+import { packageKey } from '../../nuget/package-ref.js';
 import { InputError } from '../../support/errors.js';
 import { formatNumber } from '../../support/numbers.js';
 import type { DecodeOptions } from '../readers/decode.js';
 import type { EntryNote, ListedPackage, ParsedFile } from '../readers/entry.js';
 import { countLinks } from '../readers/graph.js';
 import { checkLinkCount } from '../readers/limits.js';
-import { isForDevelopment, joinMentions, packageKey, toManifest, type Manifest } from '../readers/manifest.js';
+import { isForDevelopment, joinMentions, toManifest, type Manifest } from '../readers/manifest.js';
 import { parseFile } from '../readers/read.js';
 import { suppressionsIn, type Suppress } from '../policy/suppressions.js';
 import type { Target } from '../resolve/project.js';

@@ -1,9 +1,9 @@
-import { shownPath } from '../check/inputs.js';
+import { packageKey } from '../../nuget/package-ref.js';
 import { someOf } from '../../support/some-of.js';
+import { shownPath } from '../msbuild/disk.js';
 import type { Account } from './account.js';
 import type { Addition, Change, Edit, Replacement } from './changes.js';
 import type { FileEdit, Fix } from './fix.js';
-import { nameKey } from './releases.js';
 import type { Row } from './rows.js';
 
 /** `keys` are those of all the plan's changes, in their order. */
@@ -32,7 +32,7 @@ export function toFix({ change, needs, cleared, touched, stillIn, caveat }: Acco
     from,
     to,
     clears: [...new Set(cleared.flatMap(({ advisory }) => advisory ?? []))].sort(),
-    packages: [...new Map(cleared.map((each) => [nameKey(each), { id: each.id, version: each.version }])).values()],
+    packages: [...new Map(cleared.map((each) => [packageKey(each), { id: each.id, version: each.version }])).values()],
     projects: projectsOf(touched.filter(({ project, errors }) => errors.length === 0 && !stillIn.has(project.file))),
     stillIn: keeping,
     instruction: sentences.join(' '),

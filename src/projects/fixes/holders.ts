@@ -1,14 +1,15 @@
 import { foldId } from '../../nuget/id.js';
 import { nearestWithFallback } from '../../nuget/nearest-framework.js';
 import { groupBy } from '../../support/collections.js';
+import { reachedFrom } from '../resolve/project.js';
 import type { Holder } from './raise.js';
 import type { Row } from './rows.js';
-import { reachedFrom, type Trial } from './trials.js';
+import type { Trial } from './trials.js';
 
 /** What can be raised to change a row: its references, those of the projects below it, and its pins. */
 export function holdersIn({ projects }: Trial, row: Row): Holder[] {
   const root = projects.get(row.project.file) ?? row.project;
-  const below = (row.target.isFlat ? [] : reachedFrom(root, projects).slice(1)).flatMap((project) => {
+  const below = (row.target.isFlat ? [] : reachedFrom([root], projects).slice(1)).flatMap((project) => {
     const target = nearestWithFallback(row.target.framework, project.targets, ({ framework }) => framework);
     const passedOn = target && !target.isFlat ? target.references.filter(({ isPrivate }) => !isPrivate) : [];
     return target ? passedOn.map((reference): Holder => ({ project, target, reference, kind: 'upgrade' })) : [];

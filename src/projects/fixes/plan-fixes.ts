@@ -3,6 +3,7 @@ import { groupBy, mustGet } from '../../support/collections.js';
 import type { CheckedPackage } from '../check/report.js';
 import type { CheckRules } from '../check/rules.js';
 import { withCopy, type Resolver } from '../resolve/copy.js';
+import { reachedFrom } from '../resolve/project.js';
 import { accountFor, withoutNeedless } from './account.js';
 import { NO_CHANGES } from './changes.js';
 import { toFix } from './describe-fix.js';
@@ -11,7 +12,7 @@ import { Releases } from './releases.js';
 import { behindLocks, findingKey, reportedIn, unfixedOf, type Reported } from './reported.js';
 import type { Exposure, Row } from './rows.js';
 import { searchFix, type Goal } from './search.js';
-import { reachedFrom, Trials, type Trial } from './trials.js';
+import { Trials, type Trial } from './trials.js';
 import type { Workspace } from './workspace.js';
 
 /** The changes that clear the advisories of these packages from the projects, and why some are left. */
@@ -33,7 +34,7 @@ async function plan(trials: Trials, workspace: Workspace, found: Reported[]): Pr
   const base = await trials.run(NO_CHANGES);
   const reported = [...found, ...behindLocks(workspace, found, base)];
   const keys = new Set(reported.map((each) => findingKey(each.project, each)));
-  const depthOf = ({ project }: Row): number => reachedFrom(project, base.projects).length;
+  const depthOf = ({ project }: Row): number => reachedFrom([project], base.projects).length;
   // A fix in a referenced project also serves those above it.
   const rows = [...base.rows.values()]
     .filter(({ errors }) => errors.length === 0)

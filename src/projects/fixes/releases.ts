@@ -1,7 +1,7 @@
 import type { Sql } from '../../db/database.js';
 import { licenseJudge, type LicenseJudge } from '../../licenses/license-judge.js';
-import { foldId } from '../../nuget/id.js';
 import type { DependencyGroup } from '../../nuget/leaf.js';
+import { packageKey } from '../../nuget/package-ref.js';
 import { advisoryIdOf } from '../../packages/advisory-id.js';
 import { findPackage } from '../../packages/packages.js';
 import { readUpgrades, type Upgrade } from '../../packages/safe-versions.js';
@@ -40,10 +40,12 @@ export class Releases {
   }
 
   async read(names: Named[]): Promise<void> {
-    const unread = new Map(names.map((name) => [nameKey(name), name] as const).filter(([key]) => !this.known.has(key)));
+    const unread = new Map(
+      names.map((name) => [packageKey(name), name] as const).filter(([key]) => !this.known.has(key)),
+    );
     for (const { ref, row } of await lookUpVersions(this.sql, [...unread.values()])) {
       this.known.set(
-        nameKey(ref),
+        packageKey(ref),
         row && {
           advisories: (row.vulnerabilities ?? []).map(({ advisoryUrl }) => advisoryIdOf(advisoryUrl)),
           isDeprecated: row.deprecation !== null,
@@ -57,18 +59,18 @@ export class Releases {
 
   /** Undefined unless it was read, and is in the copy. */
   of(name: Named): Release | undefined {
-    return this.known.get(nameKey(name));
+    return this.known.get(packageKey(name));
   }
 
   /** The listed versions above this one, ascending. */
   async above(name: Named): Promise<Upgrade[]> {
-    let found = this.upgrades.get(nameKey(name));
+    let found = this.upgrades.get(packageKey(name));
     if (found) return found;
     const owner = await findPackage(this.sql, name.id);
     const used = owner ? [{ packageId: owner.packageId, version: name.version }] : [];
     found = [];
     for await (const [, upgrades] of readUpgrades(this.sql, used)) found = upgrades;
-    this.upgrades.set(nameKey(name), found);
+    this.upgrades.set(packageKey(name), found);
     return found;
   }
 
@@ -80,8 +82,4 @@ export class Releases {
       ? message
       : null;
   }
-}
-
-export function nameKey({ id, version }: Named): string {
-  return `${foldId(id)} ${version.toLowerCase()}`;
 }

@@ -1,11 +1,12 @@
 import { foldId } from '../../nuget/id.js';
+import { packageKey } from '../../nuget/package-ref.js';
 import { groupBy, mustGet } from '../../support/collections.js';
-import { shownPath } from '../check/inputs.js';
 import type { CheckedPackage } from '../check/report.js';
+import { shownPath } from '../msbuild/disk.js';
 import { isPackage } from '../readers/entry.js';
 import type { Project } from '../resolve/project.js';
 import type { Unfixed } from './fix.js';
-import { nameKey, type Named } from './releases.js';
+import type { Named } from './releases.js';
 import type { Exposure, Row } from './rows.js';
 import type { Trial } from './trials.js';
 import type { Workspace } from './workspace.js';
@@ -36,9 +37,9 @@ export function behindLocks({ listings }: Workspace, reported: Reported[], { row
   return [...rows.values()].flatMap(({ project, exposures }) => {
     const { format, entries } = mustGet(listings, project.file);
     if (format !== 'packages.lock.json' || !changing.has(project.file)) return [];
-    const locked = new Set(entries.filter(isPackage).map(({ id, version }) => nameKey({ id, version: version ?? '' })));
+    const locked = new Set(entries.filter(isPackage).map(packageKey));
     return [...exposures.values()]
-      .filter((each) => !locked.has(nameKey(each)) && !known.has(findingKey(project, each)))
+      .filter((each) => !locked.has(packageKey(each)) && !known.has(findingKey(project, each)))
       .map(({ id, version, advisory }) => ({ id, version, advisory, project }));
   });
 }
@@ -78,7 +79,7 @@ function whyLeft(finding: Reported, rows: Row[], all: Trial, reasons: ReadonlyMa
   const exposed = rows
     .flatMap(({ exposures }) => [...exposures.values()])
     .filter((each) => findingKey(project, each) === findingKey(project, finding));
-  const exact = exposed.filter((each) => nameKey(each) === nameKey(finding));
+  const exact = exposed.filter((each) => packageKey(each) === packageKey(finding));
   const left = (exact.length > 0 ? exact : exposed).find(({ row, key }) => all.rows.get(row)?.exposures.has(key));
   const searched = left && reasons.get(left.key);
   if (searched) return searched;

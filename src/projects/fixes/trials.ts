@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { mustGet } from '../../support/collections.js';
+import { remember } from '../../support/remember.js';
 import type { Element } from '../msbuild/documents.js';
-import { remember } from '../msbuild/remember.js';
 import type { Request } from '../resolve/graph.js';
-import type { Project, Target } from '../resolve/project.js';
+import { reachedFrom, type Project, type Target } from '../resolve/project.js';
 import { sideBySide } from '../resolve/resolve-all.js';
 import { refusal, traceTarget, type Trace } from '../resolve/resolve-target.js';
 import { Shelf, type Copy } from '../resolve/shelf.js';
@@ -54,7 +54,7 @@ export class Trials {
     const edits = editsOf(changes);
     const projects = new Map([...this.workspace.projects.keys()].map((file) => [file, this.evaluate(file, edits)]));
     const wanted = [...projects.values()].map((project) => {
-      const signature = reachedFrom(project, projects)
+      const signature = reachedFrom([project], projects)
         .map((each) => this.signatureOf(each))
         .join();
       const memory = this.memoryOf(project.file).rows;
@@ -137,16 +137,4 @@ export class Trials {
         .digest('base64');
     });
   }
-}
-
-/** The project, and then those that it references at any depth. */
-export function reachedFrom(project: Project, projects: ReadonlyMap<string, Project>): Project[] {
-  const reached = new Set([project]);
-  for (const { targets } of reached) {
-    for (const { file } of targets.flatMap(({ projectReferences }) => projectReferences)) {
-      const next = projects.get(file);
-      if (next) reached.add(next);
-    }
-  }
-  return [...reached];
 }

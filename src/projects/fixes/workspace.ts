@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { groupBy, mustGet } from '../../support/collections.js';
-import { shownPath, type Inputs } from '../check/inputs.js';
+import type { Inputs } from '../check/inputs.js';
 import type { NamedFile } from '../check/wanted.js';
+import { shownPath } from '../msbuild/disk.js';
 import { Documents } from '../msbuild/documents.js';
 import type { ProjectsRead } from '../msbuild/read-projects.js';
 import type { Project } from '../resolve/project.js';

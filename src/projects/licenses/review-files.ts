@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { reviewVersions, reviewWarnings, type ReviewEntry } from '../../licenses/curation/review.js';
 import { counted } from '../../support/numbers.js';
+import { someOf } from '../../support/some-of.js';
 import { validated } from '../../support/validated.js';
 import { check, type CheckInput } from '../check/check.js';
 import type { Fetcher } from '../check/fetch.js';
@@ -55,6 +56,5 @@ export async function reviewLicensesOf(crawler: Fetcher, input: ReviewFilesInput
 
 function naming(names: string[], state: string): string[] {
   if (names.length === 0) return [];
-  const more = names.length > NAMES_SHOWN ? ` and ${counted(names.length - NAMES_SHOWN, 'other')}` : '';
-  return [`${counted(names.length, 'version')} ${state}: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}.`];
+  return [`${counted(names.length, 'version')} ${state}: ${someOf(names, 'other', NAMES_SHOWN)}.`];
 }

@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
-import { basename, dirname, join, parse, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { compareText, groupBy } from '../../support/collections.js';
 import { codeOf, messageOf } from '../../support/errors.js';
-import { remember } from './remember.js';
+import { remember } from '../../support/remember.js';
 import { Refusal } from './unknown.js';
 import { hasWildcard, matchesWildcard } from '../../support/wildcard.js';
 
@@ -10,6 +10,11 @@ const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VA
 
 export function fullPath(folder: string, ...paths: string[]): string {
   return resolve(folder, ...paths.map((path) => path.replaceAll('\\', '/')));
+}
+
+/** As output names a file: from the current folder, with forward slashes. */
+export function shownPath(file: string): string {
+  return relative('', file).replaceAll(sep, '/');
 }
 
 /** The file system as Windows shows it, whatever the letter case. It remembers each answer for one reading. */

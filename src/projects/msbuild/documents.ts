@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { codeOf, InputError, messageOf } from '../../support/errors.js';
+import { remember } from '../../support/remember.js';
 import { decode } from '../readers/decode.js';
 import { lineFinder } from '../readers/lines.js';
 import { LineError } from '../readers/problem.js';
 import { parseXml, type XmlElement } from '../readers/xml/document.js';
 import { Disk } from './disk.js';
 import { checkLimit } from './limits.js';
-import { remember } from './remember.js';
 import { Refusal, type Place } from './unknown.js';
 
 /** Names are in lower case. */

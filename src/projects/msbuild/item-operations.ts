@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { foldId } from '../../nuget/id.js';
+import { remember } from '../../support/remember.js';
 import { fullPath } from './disk.js';
 import type { Element } from './documents.js';
 import { applies, type Truth } from './language/condition.js';
@@ -8,7 +9,6 @@ import { itemList } from './language/item-lists.js';
 import type { Item, Scope } from './language/scope.js';
 import { splitList, splitOutside, unescape } from './language/syntax.js';
 import { checkLimit } from './limits.js';
-import { remember } from './remember.js';
 import { attempt, Unknown } from './unknown.js';
 import { hasWildcard, matchesPath } from '../../support/wildcard.js';
 

@@ -1,11 +1,11 @@
 import { quote } from '../../support/printable.js';
+import { remember } from '../../support/remember.js';
 import type { Element } from './documents.js';
 import type { Evaluation } from './evaluate.js';
 import { apply, literalItem, setMetadata, UNKNOWN_ID } from './item-operations.js';
 import { applies, type Truth } from './language/condition.js';
 import type { Item, Scope } from './language/scope.js';
 import { checkLimit } from './limits.js';
-import { remember } from './remember.js';
 import { Unknown } from './unknown.js';
 
 interface Step {

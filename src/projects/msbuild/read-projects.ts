@@ -1,10 +1,10 @@
 import { mustGet } from '../../support/collections.js';
+import { remember } from '../../support/remember.js';
 import type { Project } from '../resolve/project.js';
 import { Documents } from './documents.js';
 import { findInFolder, isSolutionFile } from './find-files.js';
 import { escape } from './language/syntax.js';
 import { checkLimit } from './limits.js';
-import { remember } from './remember.js';
 import { readProject } from './read-project.js';
 import { responseFileProperties } from './response-file.js';
 import { mayRestore, readSolution, type Entry } from './solution.js';

@@ -1,4 +1,3 @@
-import { foldId } from '../../nuget/id.js';
 import {
   isPackage,
   unchecked as uncheckedEntry,
@@ -10,8 +9,9 @@ import {
   type ParsedFile,
 } from './entry.js';
 import { isKnownFeed, withoutSecrets } from './feed.js';
-import type { PackageRef } from '../../nuget/package-ref.js';
+import { packageKey } from '../../nuget/package-ref.js';
 import { quote } from '../../support/printable.js';
+import { noteKey } from './notes.js';
 
 export interface Manifest {
   format: string;
@@ -100,21 +100,4 @@ function withMarks(listed: ListedPackage, { scope, direct, development }: Partia
   if (direct !== undefined) listed.direct = direct;
   if (development) listed.development = true;
   return listed;
-}
-
-export function packageKey({ id, version }: PackageRef): string {
-  return `${foldId(id)}@${version?.toLowerCase() ?? ''}`;
-}
-
-/** The skipped entries that are not also unchecked, for output that shows each entry once. */
-export function onlySkipped<Note extends EntryNote>({
-  skipped,
-  unchecked,
-}: Record<'skipped' | 'unchecked', Note[]>): Note[] {
-  const uncheckedKeys = new Set(unchecked.map(noteKey));
-  return skipped.filter((note) => !uncheckedKeys.has(noteKey(note)));
-}
-
-function noteKey({ entry, reason }: EntryNote): string {
-  return `${entry}\n${reason}`;
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Enums, Models, Serialize, SPDX, Spec } from '@cyclonedx/cyclonedx-library';
+import { isGhsa } from '../../licenses/advisories/locator.js';
 import { groupBy } from '../../support/collections.js';
 import { jsonLineInParts } from '../../support/json-parts.js';
 import { PRODUCT_VERSION } from '../../support/product.js';
@@ -11,7 +12,7 @@ import { readInventory, type Item } from './inventory.js';
 import { nameOf } from './ranked-findings.js';
 import { purlOfChecked, sbomRemarks, structureOf, type Structure } from './sbom.js';
 import { describeOutcome, gapsOf } from './verdict.js';
-import { isGhsa, webUrl } from './web-url.js';
+import { webUrl } from './web-url.js';
 import { describeNote } from './wording.js';
 
 const { Application, Library } = Enums.ComponentType;

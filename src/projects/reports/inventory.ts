@@ -1,10 +1,10 @@
 import { licenseTextsOf, type StoredText } from '../../licenses/labels/label-texts.js';
+import { packageKey } from '../../nuget/package-ref.js';
 import { lookUpVersions } from '../../packages/version-lookup.js';
 import { chunks } from '../../support/collections.js';
 import { InputError } from '../../support/errors.js';
 import { formatNumber } from '../../support/numbers.js';
 import type { CheckedPackage } from '../check/report.js';
-import { packageKey } from '../readers/manifest.js';
 import type { Checked } from './format.js';
 import { gapsOf } from './verdict.js';
 

@@ -1,3 +1,4 @@
+import { isGhsa } from '../../licenses/advisories/locator.js';
 import { licenseName } from '../../packages/license-name.js';
 import { formatNumber } from '../../support/numbers.js';
 import { printable, shorten } from '../../support/printable.js';
@@ -6,7 +7,6 @@ import type { CheckedPackage, CheckReport } from '../check/report.js';
 import type { Checked, Written } from './format.js';
 import { nameOf, rankedFindings, type PackageFinding } from './ranked-findings.js';
 import { describeOutcome, describeTally, failureOf, GENERAL_REASONS, generalReasons } from './verdict.js';
-import { isGhsa } from './web-url.js';
 import { describePath } from './wording.js';
 
 /** GitHub takes a comment of 65,536 characters. The rest is for what a job puts around the report. */

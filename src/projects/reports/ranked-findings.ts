@@ -28,14 +28,15 @@ export function rankedFindings(
       if (failing !== undefined && failing !== isFailing) continue;
       total++;
       const group = isFailing ? 0 : finding.excepted ? 2 : 1;
-      const rank = ranks[group * RANKS_PER_GROUP + rankInGroup(finding)]!;
+      const rank = ranks[group * RANKS_PER_GROUP + rankOf(finding)]!;
       if (rank.length < limit) rank.push({ checked, finding, isFailing });
     }
   }
   return { top: ranks.flat().slice(0, limit), total };
 }
 
-function rankInGroup(finding: Finding): number {
+/** From 0, for the gravest. An unrated advisory may be critical. */
+export function rankOf(finding: Finding): number {
   if (finding.kind !== 'vulnerable') return SEVERITIES.length;
   return finding.unrated ? 0 : SEVERITIES.length - 1 - SEVERITIES.indexOf(finding.severity);
 }

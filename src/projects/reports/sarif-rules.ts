@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { ReportingDescriptor } from 'sarif';
+import { isGhsa } from '../../licenses/advisories/locator.js';
 import type { AdvisoryFinding, FindingKind, Severity } from '../check/findings.js';
-import { isGhsa, webUrl } from './web-url.js';
+import { webUrl } from './web-url.js';
 
 /** The catalog has no scores, so each is the middle of the band that GitHub shows under that name. */
 const SCORES: Record<Severity, string> = { low: '2.0', moderate: '5.5', high: '8.0', critical: '9.5' };

@@ -1,5 +1,5 @@
 import { basename, dirname, resolve, sep } from 'node:path';
-import { PackageURL } from 'packageurl-js';
+import { purlOf } from '../../nuget/purl.js';
 import { counted } from '../../support/numbers.js';
 import { keyOf } from '../check/paths.js';
 import type { CheckedPackage, CheckReport } from '../check/report.js';
@@ -47,7 +47,7 @@ export function structureOf({ report, files, onDisk }: Checked): Structure {
 }
 
 export function purlOfChecked({ id, version }: CheckedPackage): string {
-  return new PackageURL('nuget', undefined, id, version).toString();
+  return purlOf(id, version);
 }
 
 export function sbomRemarks(report: CheckReport, { dependencies }: Structure): string[] {

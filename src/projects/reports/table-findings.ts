@@ -1,10 +1,10 @@
-import { SEVERITIES } from '../../nuget/leaf.js';
 import { groupBy } from '../../support/collections.js';
 import { counted, formatNumber } from '../../support/numbers.js';
 import { someOf } from '../../support/some-of.js';
 import { longTable, type Cell } from '../../support/table.js';
 import { fails, isBelow, type Finding } from '../check/findings.js';
 import type { CheckedPackage, CheckReport } from '../check/report.js';
+import { nameOf, rankOf } from './ranked-findings.js';
 import { remediesOf } from './table-fixes.js';
 import { describePath } from './wording.js';
 
@@ -16,14 +16,14 @@ const LINE_WIDTH = 120;
 export function* findingLines(report: CheckReport, failing: boolean): Generator<string> {
   const isShown = (finding: Finding): boolean => fails(finding, report) === failing;
   const shownOf = ({ findings }: CheckedPackage): Finding[] =>
-    findings.filter(isShown).sort((a, b) => rankOf(b) - rankOf(a));
+    findings.filter(isShown).sort((a, b) => rankOf(a) - rankOf(b));
   const packages = report.packages.filter(({ findings }) => findings.some(isShown));
   const groups = [...groupBy(packages, (checked) => likenessOf(shownOf(checked), report))];
   const crowds = new Map(groups.filter(([likeness, alike]) => likeness !== null && alike.length > MAX_ALIKE));
-  const rank = ({ findings }: CheckedPackage): number => Math.max(...findings.filter(isShown).map(rankOf));
+  const rank = ({ findings }: CheckedPackage): number => Math.min(...findings.filter(isShown).map(rankOf));
   const singles = packages
     .filter((checked) => !crowds.has(likenessOf(shownOf(checked), report)))
-    .sort((a, b) => rank(b) - rank(a));
+    .sort((a, b) => rank(a) - rank(b));
   const remedies = remediesOf(report);
 
   yield* longTable(function* (): Generator<Cell[]> {
@@ -41,15 +41,6 @@ export function* findingLines(report: CheckReport, failing: boolean): Generator<
     yield `${formatNumber(alike.length)} packages are ${likeness}`;
     yield* wrapped(alike);
   }
-}
-
-function nameOf({ id, version }: CheckedPackage): string {
-  return version === null ? id : `${id} ${version}`;
-}
-
-function rankOf(finding: Finding): number {
-  if (finding.kind !== 'vulnerable') return -1;
-  return finding.unrated ? SEVERITIES.length : SEVERITIES.indexOf(finding.severity);
 }
 
 /** Null for a package that always gets rows of its own, since its fix is its own. */

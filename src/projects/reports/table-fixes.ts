@@ -1,8 +1,8 @@
+import { packageKey } from '../../nuget/package-ref.js';
 import { groupBy } from '../../support/collections.js';
 import { someOf } from '../../support/some-of.js';
 import type { Finding, FindingKind } from '../check/findings.js';
 import type { CheckedPackage, CheckReport } from '../check/report.js';
-import { nameKey } from '../fixes/releases.js';
 import { NOT_RESOLVED } from '../fixes/reported.js';
 
 const MENDED_BY_UPDATE = new Set<FindingKind>(['deprecated', 'unlisted', 'deleted']);
@@ -30,17 +30,17 @@ export function remediesOf({
   unfixed,
 }: CheckReport): (checked: CheckedPackage, findings: Finding[]) => string[] {
   const fixesOf = groupBy(
-    fixes.flatMap((fix, index) => fix.packages.map((name) => ({ key: nameKey(name), fix, index }))),
+    fixes.flatMap((fix, index) => fix.packages.map((name) => ({ key: packageKey(name), fix, index }))),
     ({ key }) => key,
   );
-  const unfixedOf = groupBy(unfixed, nameKey);
+  const unfixedOf = groupBy(unfixed, packageKey);
   return ({ id, version, safeVersion, files }, findings) => {
     const advisories = findings.flatMap((finding) => (finding.kind === 'vulnerable' ? finding.advisory : []));
     const update = safeVersion && `${safeVersion} is the lowest later version with no advisory and no deprecation.`;
     if (advisories.length === 0)
       return update && findings.some(({ kind }) => MENDED_BY_UPDATE.has(kind)) ? [update] : [];
 
-    const key = nameKey({ id, version: version ?? '' });
+    const key = packageKey({ id, version });
     const own = (fixesOf.get(key) ?? []).filter(({ fix }) =>
       advisories.some((each) => each === null || fix.clears.includes(each)),
     );

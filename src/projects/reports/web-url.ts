@@ -10,7 +10,3 @@ export function webUrl(text: string | null | undefined): string | undefined {
   const uri = url.origin + escaped(url.pathname + url.search) + (url.hash && `#${escaped(url.hash.slice(1))}`);
   return uri.length <= MAX_LENGTH ? uri : undefined;
 }
-
-export function isGhsa(advisory: string | null): advisory is string {
-  return /^GHSA(?:-[0-9a-z]{4}){3}$/.test(advisory ?? '');
-}

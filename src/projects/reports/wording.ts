@@ -2,7 +2,7 @@ import { counted } from '../../support/numbers.js';
 import type { FindingKind } from '../check/findings.js';
 import type { CheckedPackage, CheckReport } from '../check/report.js';
 import type { FileNote } from '../check/wanted.js';
-import { onlySkipped } from '../readers/manifest.js';
+import { onlySkipped } from '../readers/notes.js';
 
 const MAX_PROJECTS_NAMED = 10;
 

@@ -71,3 +71,15 @@ export interface Problem {
   code: string | null;
   message: string;
 }
+
+/** The roots, and then the projects that they reference at any depth. */
+export function reachedFrom(roots: Project[], projects: ReadonlyMap<string, Project>): Project[] {
+  const reached = new Map(roots.map((project) => [project.file, project]));
+  for (const { targets } of reached.values()) {
+    for (const { file } of targets.flatMap(({ projectReferences }) => projectReferences)) {
+      const project = projects.get(file);
+      if (project) reached.set(file, project);
+    }
+  }
+  return [...reached.values()];
+}

@@ -1,10 +1,10 @@
-import { relative, sep } from 'node:path';
 import { z } from 'zod';
 import { isKnownFramework } from '../../nuget/nearest-framework.js';
 import { FLAG } from '../../packages/input.js';
 import { validated } from '../../support/validated.js';
 import { InputError } from '../../support/errors.js';
 import { quote } from '../../support/printable.js';
+import { shownPath } from '../msbuild/disk.js';
 import { readProjects } from '../msbuild/read-projects.js';
 import { withCopy, type Resolver } from './copy.js';
 import { parseLonePackage, projectAround, upToLatest, type LonePackage } from './lone-package.js';
@@ -65,7 +65,7 @@ export async function resolve(crawler: Resolver, input: ResolveInput): Promise<R
   const set = await readProjects(paths, { properties, source: crawler.source });
   const rows = await resolveProjects(crawler, set, question);
   if (rows.length === 0) throw nothingToResolve(set, framework);
-  return { projects: rows.map((row) => ({ ...row, file: relative('', row.file).replaceAll(sep, '/') })) };
+  return { projects: rows.map((row) => ({ ...row, file: shownPath(row.file) })) };
 }
 
 /** A row for each framework of the roots, and then of the projects that they reference, as a restore covers those too. */

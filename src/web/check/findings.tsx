@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { CheckedPackage, CheckReport } from '../../projects/check/report.js';
 import type { FileNote } from '../../projects/check/wanted.js';
+import { onlySkipped } from '../../projects/readers/notes.js';
 import { rankedFindings, type PackageFinding } from '../../projects/reports/ranked-findings.js';
 import { counted, formatNumber } from '../../support/numbers.js';
 import { AdvisoryLink } from '../advisory/advisory-link.js';
@@ -47,8 +48,7 @@ export function Findings({ report }: { report: CheckReport }): JSX.Element {
 }
 
 export function NotChecked({ report: { unchecked, skipped } }: { report: CheckReport }): JSX.Element {
-  const entries = new Set(unchecked.map(({ entry }) => entry));
-  const others = skipped.filter(({ entry }) => !entries.has(entry));
+  const others = onlySkipped({ unchecked, skipped });
   return (
     <>
       {unchecked.length > 0 && (

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { preferredVersion } from '../../nuget/choose-version.js';
 import { parseRange } from '../../nuget/range.js';
 import type { VersionDetails } from '../data/answers.js';
 import { PackageLink } from '../parts/links.js';
@@ -33,6 +34,6 @@ export function Dependencies({ details }: { details: VersionDetails }): JSX.Elem
 
 /** NuGet restores the lowest version of a range, whose license and advisories may not be the latest's. */
 function lowestOf(range = ''): string | null {
-  const lower = parseRange(range)?.lower;
-  return lower?.inclusive && !lower.text.includes('*') ? lower.text : null;
+  const parsed = parseRange(range);
+  return (parsed && preferredVersion(parsed)?.normalized) ?? null;
 }

@@ -8,9 +8,9 @@ import { Connection } from '@temporalio/client';
 import { createConnection } from 'mysql2/promise';
 import { pino } from 'pino';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { findPrograms } from '../../../src/local/programs.js';
 import { acquireServices, runningServices, type ServiceLease } from '../../../src/local/services.js';
 import { PACKAGE_ROOT } from '../../../src/support/product.js';
+import { findPrograms } from '../../support/programs.js';
 
 const BOTH = { mysql: true, temporal: true };
 const MYSQL = { mysql: true, temporal: false };

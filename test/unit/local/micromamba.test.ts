@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { pinnedBuild } from '../../../src/local/micromamba-builds.js';
-import { findProgram, findPrograms } from '../../../src/local/programs.js';
+import { findProgram } from '../../../src/local/programs.js';
 import { InputError } from '../../../src/support/errors.js';
+import { findPrograms } from '../../support/programs.js';
 import { writeTree } from '../../support/project-tree.js';
 import { never, redirectTo, startSite, type Responder } from '../../support/sites.js';
 

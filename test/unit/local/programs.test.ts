@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { ExplainedError } from '../../../src/support/errors.js';
-import { findProgram, findPrograms } from '../../../src/local/programs.js';
+import { findProgram } from '../../../src/local/programs.js';
+import { findPrograms } from '../../support/programs.js';
 
 const MARIADB = 'echo "mysqld  Ver 10.11.6-MariaDB for debian-linux-gnu on x86_64"';
 const MYSQL_5 = 'echo "mysqld  Ver 5.7.44 for Linux on x86_64"';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { onlySkipped } from '../../../src/projects/readers/manifest.js';
+import { onlySkipped } from '../../../src/projects/readers/notes.js';
 import { entriesOf, names, read } from './files.js';
 import { WRITERS, type Item } from './writers.js';
 

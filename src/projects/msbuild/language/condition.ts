@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { quote } from '../../../support/printable.js';
+import { remember } from '../../../support/remember.js';
 import type { Element } from '../documents.js';
-import { remember } from '../remember.js';
 import { attempt, known, Unknown } from '../unknown.js';
 import { parseCondition, type Condition } from './condition-syntax.js';
 import { expand } from './expand.js';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { foldId } from '../../../nuget/id.js';
+import { isObject } from '../../../nuget/json-fields.js';
 import { checkEntryCount } from '../limits.js';
 import { withLine } from '../lines.js';
 import {
@@ -14,17 +15,7 @@ import {
 } from '../entry.js';
 import { quote } from '../../../support/printable.js';
 import { readAssetsGraphs } from './assets-graph.js';
-import {
-  checked,
-  child,
-  elements,
-  isObject,
-  keysOf,
-  optionalText,
-  properties,
-  startLine,
-  type JsonNode,
-} from './document.js';
+import { checked, child, elements, keysOf, optionalText, properties, startLine, type JsonNode } from './document.js';
 
 const librarySchema = z.object({ type: optionalText });
 const logSchema = z.object({ code: optionalText, level: optionalText, message: optionalText, libraryId: optionalText });

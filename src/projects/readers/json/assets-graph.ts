@@ -1,10 +1,11 @@
 import { win32 } from 'node:path';
 import { shortFrameworkName } from '../../../nuget/framework.js';
 import { foldId } from '../../../nuget/id.js';
+import { isObject } from '../../../nuget/json-fields.js';
 import { type Entry, type Graph, type GraphNode } from '../entry.js';
 import { linkById, nodesNamed, projectNode, topNodes, type Dependent } from '../graph.js';
 import { checkLinkCount } from '../limits.js';
-import { isObject, keysOf } from './document.js';
+import { keysOf } from './document.js';
 
 /** What a project says of one framework. */
 interface References {

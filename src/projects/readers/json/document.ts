@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject } from '../../../nuget/json-fields.js';
 import { quote, shorten } from '../../../support/printable.js';
 import { checkEntryCount } from '../limits.js';
 import { lineAt, LineError } from '../problem.js';
@@ -27,10 +28,6 @@ export function parseJson(savedText: string, lines = false): JsonNode {
 /** Where an object starts, if the file was parsed with lines. */
 export function startLine({ file, value }: JsonNode): number | undefined {
   return file.lines?.get(value);
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function keysOf(value: unknown): string[] {

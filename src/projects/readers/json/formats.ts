@@ -1,8 +1,9 @@
+import { isObject } from '../../../nuget/json-fields.js';
 import { unknownFormatError, unresolvedFileError } from '../advice.js';
 import type { ParsedFile } from '../entry.js';
 import { readAssetsFile } from './assets-file.js';
 import { readCycloneDxJson } from './cyclonedx.js';
-import { child, isObject, parseJson, type JsonNode } from './document.js';
+import { child, parseJson, type JsonNode } from './document.js';
 import { readListReport } from './list-report.js';
 import { isAliasedLockFile, readAliasedLockFile, readLockFile } from './lock-file.js';
 import { readSpdx2 } from './spdx2.js';

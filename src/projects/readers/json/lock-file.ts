@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { foldId } from '../../../nuget/id.js';
+import { isObject } from '../../../nuget/json-fields.js';
 import { groupBy } from '../../../support/collections.js';
 import { shorten } from '../../../support/printable.js';
 import {
@@ -18,7 +19,6 @@ import { withLine } from '../lines.js';
 import {
   checked,
   child,
-  isObject,
   keysOf,
   optionalText,
   properties,

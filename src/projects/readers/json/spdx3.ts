@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { isObject } from '../../../nuget/json-fields.js';
 import type { Contents } from '../entry.js';
 import type { Link } from '../sbom/graph.js';
 import { readSpdxPackages, type SpdxPackage } from '../sbom/spdx.js';
-import { checked, child, elements, isObject, optionalText, startLine, type JsonNode } from './document.js';
+import { checked, child, elements, optionalText, startLine, type JsonNode } from './document.js';
 
 const elementSchema = z.object({
   type: optionalText,
