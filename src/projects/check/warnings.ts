@@ -4,8 +4,8 @@ import { isKnownRef } from '../../licenses/known-terms.js';
 import { foldId } from '../../nuget/id.js';
 import { counted } from '../../support/numbers.js';
 import type { VersionRecord } from '../../packages/version-records.js';
-import type { Finding } from './findings.js';
-import type { CheckRules } from './rules.js';
+import type { Finding, FindingKind } from './findings.js';
+import { DEFAULT_FAIL_ON, type CheckRules } from './rules.js';
 
 export const USUAL_MAX_AGE_MS = 24 * 3600_000;
 
@@ -20,12 +20,13 @@ interface Facts {
     findings: Finding[];
     license: VersionRecord['license'] | null;
   }[];
+  unchecked: unknown[];
   files: { file: string; format: string }[];
 }
 
 /** `fetched` has the folded ids that the source was just asked for, if it was asked at all. */
 export function warningsOf(
-  { asOf, packages, files, totals }: Facts,
+  { asOf, packages, unchecked, files, totals }: Facts,
   { allow, deny, failOn, maxAge }: CheckRules,
   fetched?: Set<string>,
 ): string[] {
@@ -34,12 +35,12 @@ export function warningsOf(
   if (allow.length + deny.length > 0 && !failOn.includes('license')) {
     warnings.push('--fail-on leaves out license, so --allow and --deny cannot fail this check.');
   }
-  const missing = packages.filter(({ findings }) => findings.some((each) => each.kind === 'missing' && !each.excepted));
-  if (missing.length > 0 && failOn.length > 0 && !failOn.includes('missing')) {
-    warnings.push(
-      `${counted(missing.length, 'package is', 'packages are')} not in the database, and so not judged. Add missing to --fail-on or failOn to fail on that.`,
-    );
+  // The default and `any` name license without asking for it.
+  const asksForLicense = failOn.includes('license') && DEFAULT_FAIL_ON.some((kind) => !failOn.includes(kind));
+  if (allow.length + deny.length === 0 && asksForLicense) {
+    warnings.push('--fail-on names license, but without --allow or --deny no license can fail this check.');
   }
+  warnings.push(...unjudgedWarnings({ packages, unchecked }, failOn));
   const isInUse = (ref: string): boolean =>
     found.some(({ license }) => license?.expression?.toLowerCase().includes(ref.toLowerCase()));
   for (const ref of deny.filter((entry) => entry.startsWith('LicenseRef-') && !isKnownRef(entry) && !isInUse(entry))) {
@@ -66,6 +67,27 @@ export function warningsOf(
   const partial = totals.pages.total > 0 && partialCopyWarning(totals);
   if (partial && packages.some((each) => !each.private && !fetched?.has(foldId(each.id)))) warnings.push(partial);
   return [...warnings, ...unknownDependencies({ packages, files })];
+}
+
+/** What a `failOn` of the user's own lets pass, although it may hide a finding that would fail. */
+function unjudgedWarnings(
+  { packages, unchecked }: Pick<Facts, 'packages' | 'unchecked'>,
+  failOn: CheckRules['failOn'],
+): string[] {
+  if (failOn.length === 0) return [];
+  const having = (kind: FindingKind): number =>
+    packages.filter(({ findings }) => findings.some((each) => each.kind === kind && !each.excepted)).length;
+  const gaps: [FindingKind, count: number, one: string, several: string, state: string][] = [
+    ['missing', having('missing'), 'package is', 'packages are', 'not in the database, and so not judged'],
+    ['unchecked', unchecked.length, 'entry is', 'entries are', 'unchecked, and so not judged'],
+    ['stale', having('stale'), 'package is', 'packages are', 'stale, and so judged on old data'],
+  ];
+  return gaps
+    .filter(([kind, count]) => count > 0 && !failOn.includes(kind))
+    .map(
+      ([kind, count, one, several, state]) =>
+        `${counted(count, one, several)} ${state}. Add ${kind} to --fail-on or failOn to fail on that.`,
+    );
 }
 
 /** A lock file lists what a private package brings in, but resolving a project ends at it. */

@@ -28,6 +28,9 @@ describe('check', () => {
     expect(kindsIn(report)).toEqual(['stale', '', 'stale', '', 'stale']);
     expect(report.packages[0].findings[0].message).toBe('a newer commit is not stored: it is a dead letter (HTTP 404)');
     expect(report.warnings).toContainEqual(expect.stringMatching(/^The copy has .*failures, so this answer/));
+    const { warnings } = await crawler.json(['check', file, '--fail-on', 'vulnerable']);
+    expect(warnings).toContainEqual(expect.stringMatching(/^3 packages are stale.*Add stale to --fail-on/));
+    expect(report.warnings).not.toContainEqual(expect.stringContaining('--fail-on'));
     expect((await crawler.cli('show', 'A', '1.0.0')).stderr).toContain('A 1.0.0 is stale');
 
     crawler.feed.intercept = undefined;
@@ -106,6 +109,8 @@ describe('check', () => {
     const { stdout, stderr } = await crawler.cli('check', bad, good, '--deny', 'MIT', '--fail-on', 'vulnerable');
     expect(stdout.split('\n').find((line) => line.includes('high severity'))).toContain(`in ${bad}`);
     expect(stderr).toMatch(/leaves out license.*\n.*1 license is not identified/);
+    expect((await crawler.cli('check', good, '--fail-on', 'license')).stderr).toContain('no license can fail');
+    expect((await crawler.cli('check', good, '--fail-on', 'any')).stderr).not.toContain('no license can fail');
 
     const pipeline = ['-c', 'set -o pipefail; "$@" | true', 'bash', process.execPath, CLI, 'check', bad];
     expect((await startProgram('bash', pipeline, crawler.env).done).code).toBe(3);

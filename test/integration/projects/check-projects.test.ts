@@ -171,6 +171,9 @@ describe('check, given projects', () => {
       names: ['Rules@1.0.0'],
       unchecked: [{ file: expect.stringContaining('Bad.csproj'), reason: expect.stringMatching(reason) }],
     });
+    expect((await check(folder, '--fail-on', 'vulnerable,missing')).warnings).toEqual([
+      '1 entry is unchecked, and so not judged. Add unchecked to --fail-on or failOn to fail on that.',
+    ]);
   });
 
   it.each([
