@@ -4,6 +4,7 @@ import type { TLSSocket } from 'node:tls';
 import { promisify } from 'node:util';
 import type * as Undici from 'undici';
 import type { buildConnector, Dispatcher, Pool } from 'undici';
+import { readProxies } from '../support/proxies.js';
 import { Http2Sessions, TurnedAway, type AnswerHandler, type Get } from './http2-sessions.js';
 
 // Loaded on first use: it is a fifth of the start of a command that only reads the copy.
@@ -30,11 +31,12 @@ export class Connections {
       keepAliveTimeout: KEEP_ALIVE_MS,
       factory: (origin: string | URL, options: object): Dispatcher => this.openPool(origin, options),
     };
-    const proxied = Object.entries(process.env).some(([name, value]) => /^https?_proxy$/i.test(name) && value);
+    const proxies = readProxies(process.env);
     // Many proxies refuse CONNECT to port 80, so plain http is forwarded instead.
-    this.http1 = proxied
-      ? new EnvHttpProxyAgent({ ...settings, proxyTunnel: false, requestTls: { allowH2: true } })
-      : new Agent(settings);
+    this.http1 =
+      proxies.httpProxy || proxies.httpsProxy
+        ? new EnvHttpProxyAgent({ ...settings, ...proxies, proxyTunnel: false, requestTls: { allowH2: true } })
+        : new Agent(settings);
   }
 
   dispatch(request: Get, handler: AnswerHandler): void {

@@ -1,5 +1,6 @@
 import { isIP, type LookupFunction } from 'node:net';
 import { Agent, EnvHttpProxyAgent, type Dispatcher } from 'undici';
+import { readProxies, type Proxies } from '../../support/proxies.js';
 import { publicAddressesOf } from './guard.js';
 
 interface Connection {
@@ -21,12 +22,10 @@ export class Connections {
   private readonly unguarded: Dispatcher;
   private readonly direct = new Agent({ connect: { lookup: guardedLookup } });
   private readonly tunnel: Dispatcher;
-  private readonly proxies: { httpProxy: string; httpsProxy: string; noProxy: string };
+  private readonly proxies: Proxies;
 
   constructor(env: NodeJS.ProcessEnv) {
-    const setting = (name: string): string => env[name] ?? env[name.toUpperCase()] ?? '';
-    const httpProxy = setting('http_proxy');
-    this.proxies = { httpProxy, httpsProxy: setting('https_proxy') || httpProxy, noProxy: setting('no_proxy') };
+    this.proxies = readProxies(env);
     this.unguarded = new EnvHttpProxyAgent({ ...this.proxies, proxyTunnel: false });
     this.tunnel = new EnvHttpProxyAgent({ ...this.proxies, noProxy: '', proxyTunnel: true });
   }

@@ -110,4 +110,14 @@ describe('the feed client', () => {
       'origin',
     ]);
   });
+
+  it('takes a proxy without a scheme, and names the variable of one that is no address', async () => {
+    vi.stubEnv('no_proxy', '');
+    vi.stubEnv('http_proxy', new URL(await serve((_, response) => response.end('"proxy"'))).host);
+    expect((await client()(await serve((_, response) => response.end('"origin"')))).value).toBe('proxy');
+    for (const wrong of ['me:secret@:80', 'ftp://127.0.0.1']) {
+      vi.stubEnv('https_proxy', wrong);
+      expect(client).toThrow(/^https_proxy must be host:port, or an http, https or socks5 URL\.$/);
+    }
+  });
 });

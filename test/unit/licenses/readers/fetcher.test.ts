@@ -107,8 +107,9 @@ describe('the fetcher', () => {
   it('honours HTTP_PROXY and NO_PROXY', async () => {
     const [site, proxy] = await Promise.all([startPages({}), startPages({})]);
     await fetcherWith(true, { HTTP_PROXY: proxy.origin })(`${site.origin}/proxied`);
+    await fetcherWith(true, { HTTP_PROXY: `127.0.0.1:${proxy.port}` })(`${site.origin}/bare`);
     await fetcherWith(true, { HTTP_PROXY: proxy.origin, NO_PROXY: '127.0.0.1' })(`${site.origin}/direct`);
-    expect([proxy.paths(), site.paths()]).toEqual([[`${site.origin}/proxied`], ['/direct']]);
+    expect([proxy.paths(), site.paths()]).toEqual([[`${site.origin}/proxied`, `${site.origin}/bare`], ['/direct']]);
   });
 });
 
