@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Feed, type Fetched } from '../nuget/feed.js';
 import { InputError } from '../support/errors.js';
 import type { Log } from '../support/log.js';
+import { counted } from '../support/numbers.js';
 import { baseUrl } from '../support/settings.js';
 import { cacheFolder, inCache } from './cache.js';
 import type { Installer } from './conda.js';
@@ -13,6 +14,7 @@ import { pinnedBuild } from './micromamba-builds.js';
 
 const RELEASES = 'https://github.com/mamba-org/micromamba-releases/releases/download';
 const MIRROR = 'NUGET_CRAWLER_MICROMAMBA_MIRROR';
+const WHAT_TO_CHECK = `check the network, HTTPS_PROXY and ${MIRROR}.`;
 /** The transport allows this much again for each MiB, so 300 kbit/s is fast enough. */
 const TIMEOUT_MS = 30_000;
 
@@ -35,12 +37,11 @@ export async function ownMicromamba(log: Log, signal?: AbortSignal): Promise<Ins
 
       log.info(`There is no micromamba, mamba or conda. Downloading micromamba from ${url} into ${folder}.`);
       const got = await download(url, signal);
-      if (!got.ok) {
-        return { obstacle: `Cannot download ${url} (${got.message}): check the network, HTTPS_PROXY and ${MIRROR}.` };
-      }
+      if (!got.ok) return { obstacle: `Cannot download ${url} (${got.message}): ${WHAT_TO_CHECK}` };
       const sum = sumOf(got.value);
       if (sum !== build.sha256) {
-        return { obstacle: `${url} has the SHA-256 ${sum}, not ${build.sha256}, so it was thrown away.` };
+        const answer = `${url} gave ${counted(got.value.length, 'byte')} with the SHA-256 ${sum}, not ${build.sha256}`;
+        return { obstacle: `${answer}. That may be a login page, and was thrown away: ${WHAT_TO_CHECK}` };
       }
       await mkdir(folder, { recursive: true });
       await writeFile(`${installer.path}.partial`, got.value, { mode: 0o755 });

@@ -83,7 +83,9 @@ test('commands that race share one download', async () => {
 
 test('a download with the wrong sum is neither kept nor run', async () => {
   await startMirror(() => ({ body: FORGED }));
-  await expect(findProgram('mysql', log)).rejects.toThrow(/has the SHA-256 \w{64}, not \w{64}.*Install micromamba/);
+  await expect(findProgram('mysql', log)).rejects.toThrow(
+    /gave \d+ bytes with the SHA-256 \w{64}, not \w{64}.*login page.*MIRROR.*Install micromamba/,
+  );
   expect(readdirSync(cache)).toEqual([]);
 });
 
