@@ -24,7 +24,8 @@ export interface RunningServices {
 export type Request = { type: 'status' } | { type: 'acquire'; programs: Programs } | { type: 'release' };
 
 export type Reply =
-  | { type: 'status'; running: RunningServices; programs: Programs }
+  /** Release 1.0 gives no version. */
+  | { type: 'status'; running: RunningServices; programs: Programs; version?: string }
   | { type: 'granted'; endpoints: Endpoints }
   | { type: 'refused'; reason: string }
   | { type: 'warning'; message: string }

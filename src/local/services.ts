@@ -1,7 +1,9 @@
 import { chmod, mkdir, realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ExplainedError, messageOf } from '../support/errors.js';
 import type { Log } from '../support/log.js';
+import { PRODUCT_VERSION } from '../support/product.js';
 import { logFile, PRIVATE_FOLDER, runFolder, SERVICE_NAMES } from './home.js';
 import { Lease } from './lease.js';
 import { findProgram } from './programs.js';
@@ -9,6 +11,10 @@ import { onMessage, send, type Endpoints, type Programs, type Reply, type Runnin
 import { connectToSupervisor } from './socket.js';
 
 export type { RunningServices };
+
+type Status = Extract<Reply, { type: 'status' }>;
+
+const OTHER_RELEASE_WAIT_MS = 20_000;
 
 export interface ServiceRequest {
   home: string;
@@ -20,6 +26,8 @@ export interface ServiceRequest {
 }
 
 export interface ServiceLease extends Endpoints {
+  /** Whether a command of another release keeps the home's MySQL up. */
+  isSharedWithOtherRelease?: boolean;
   /** Aborts, with the error to report, when the services are about to stop for want of disk space. */
   failed: AbortSignal;
   /** With `wait`, and when this was the last lease, resolves once the services have stopped. */
@@ -41,12 +49,19 @@ export async function acquireServices(request: ServiceRequest): Promise<ServiceL
   }
 
   const home = await prepareHome(request.home);
-  const inUse = (await askStatus(home))?.programs;
+  const status = await settledStatus(home, request);
+  const isSharedWithOtherRelease = isOfOtherRelease(status);
+  const inUse = status?.programs;
   const programs: Programs = {};
   for (const name of wanted) programs[name] = inUse?.[name] ?? (await findProgram(name, request.log, request.signal));
 
   const lease = new Lease(home, programs, request.log);
-  return { ...(await lease.acquire()), failed: lease.failed, release: (options) => lease.release(options) };
+  return {
+    ...(await lease.acquire()),
+    isSharedWithOtherRelease,
+    failed: lease.failed,
+    release: (options) => lease.release(options),
+  };
 }
 
 /** What runs under this home now. Starts nothing, and keeps nothing up. */
@@ -70,7 +85,24 @@ async function prepareHome(home: string): Promise<string> {
   }
 }
 
-async function askStatus(home: string): Promise<Extract<Reply, { type: 'status' }> | null> {
+/** Gives another release's services the time to stop, as they linger after its last command. */
+async function settledStatus(home: string, { log, signal }: ServiceRequest): Promise<Status | null> {
+  const deadline = Date.now() + OTHER_RELEASE_WAIT_MS;
+  let status = await askStatus(home);
+  if (isOfOtherRelease(status))
+    log.info(`Another release started the services of ${home}. Waiting for its commands to end.`);
+  while (isOfOtherRelease(status) && Date.now() < deadline) {
+    await sleep(200, undefined, { signal });
+    status = await askStatus(home);
+  }
+  return status;
+}
+
+function isOfOtherRelease(status: Status | null): boolean {
+  return Boolean(status?.running.mysqlPid) && status?.version !== PRODUCT_VERSION;
+}
+
+async function askStatus(home: string): Promise<Status | null> {
   const socket = await connectToSupervisor(home);
   if (!socket) return null;
   return new Promise((resolve) => {

@@ -12,7 +12,7 @@ import { acquireServices, type ServiceLease } from './services.js';
 const HEAD_START_MS = 300;
 
 export interface SessionOptions {
-  /** Whether an external database with an older schema may be upgraded. */
+  /** Whether to upgrade an older schema also where an older worker may run, as on an external database. */
   upgrade?: boolean;
   /** Whether to start the embedded Temporal beside MySQL, rather than when it is first used. */
   temporal?: boolean;
@@ -47,7 +47,7 @@ export async function openSession(settings: Settings, options: SessionOptions = 
   const log = createLog(settings);
   const leases: ServiceLease[] = [];
   const failure = new AbortController();
-  const acquire = async (mysql: boolean, temporal: boolean, meanwhile = options.meanwhile): Promise<Endpoints> => {
+  const acquire = async (mysql: boolean, temporal: boolean, meanwhile = options.meanwhile): Promise<ServiceLease> => {
     const acquiring = acquireServices({ home: settings.home, mysql, temporal, log, signal: options.disconnect });
     // A failure here comes again where the result is needed.
     void Promise.allSettled([sleep(HEAD_START_MS, undefined, { ref: false }).then(meanwhile)]);
@@ -71,7 +71,9 @@ export async function openSession(settings: Settings, options: SessionOptions = 
     const databaseUrl = settings.databaseUrl ?? services?.databaseUrl ?? '';
     db ??= await open(databaseUrl);
     options.disconnect?.addEventListener('abort', () => void db?.close());
-    const schema = await migrate(db, { upgrade: mysql || options.upgrade === true, source: settings.source });
+    // An older worker would go on writing, and leave out what the new schema adds.
+    const upgrade = options.upgrade === true || (mysql && !services?.isSharedWithOtherRelease);
+    const schema = await migrate(db, { upgrade, source: settings.source });
     const source = settings.source ?? (await readState(db)).source ?? NUGET_ORG;
     const embeddedTemporal: Session['embeddedTemporal'] = (meanwhile) =>
       temporal && services ? Promise.resolve(services) : acquire(false, true, meanwhile);

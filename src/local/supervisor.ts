@@ -3,6 +3,7 @@ import type { Server, Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../support/errors.js';
+import { PRODUCT_VERSION } from '../support/product.js';
 import { appendToLog } from './bounded-log.js';
 import { diskShortage } from './disk.js';
 import { logFile, runFolder, SOCKET_NAME, type ServiceName } from './home.js';
@@ -80,7 +81,8 @@ export class Supervisor {
       temporalPid: temporal?.child.pid ?? null,
       temporalUiUrl: temporal?.endpoints.temporalUiUrl ?? null,
     };
-    return { type: 'status', running, programs: { mysql: mysql?.program, temporal: temporal?.program } };
+    const programs = { mysql: mysql?.program, temporal: temporal?.program };
+    return { type: 'status', running, programs, version: PRODUCT_VERSION };
   }
 
   async #grant(socket: Socket, programs: Programs): Promise<void> {
