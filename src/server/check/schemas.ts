@@ -1,8 +1,9 @@
 import { z } from '@hono/zod-openapi';
-import { FINDING_KINDS } from '../../projects/check/findings.js';
+import { FINDING_KINDS, type FindingKind } from '../../projects/check/findings.js';
 import type { CheckReport } from '../../projects/check/report.js';
 import { KIND, SEVERITY } from '../../projects/policy/schema.js';
 import { REPORT_FORMAT_NAMES } from '../../projects/reports/formats.js';
+import { quote } from '../../support/printable.js';
 import type { SchemaOf } from '../answers.js';
 import { HINT, versionFields } from '../package-schemas.js';
 import { QUERY_DURATION, QUERY_FLAG } from '../requests.js';
@@ -12,10 +13,16 @@ const licenses = z
   .transform((text) => [text])
   .optional();
 
-function kindsIn(text: string): unknown {
+const KINDS_TO_GIVE = `some of ${FINDING_KINDS.join(', ')}, separated by commas; or any, or none alone`;
+
+function kindsIn(text: string, context: z.RefinementCtx): FindingKind[] {
   const names = text.split(',').map((name) => name.trim().toLowerCase());
   if (names.join() === 'none') return [];
-  return [...new Set(names.flatMap((name) => (name === 'any' ? FINDING_KINDS : name)))];
+  return names.flatMap((name) => {
+    const kinds = FINDING_KINDS.filter((kind) => name === kind || name === 'any');
+    if (kinds.length === 0) context.addIssue(`${quote(name)} is not a kind of finding. Give ${KINDS_TO_GIVE}`);
+    return kinds;
+  });
 }
 
 export const CHECK_QUERY = z.strictObject({
@@ -23,12 +30,7 @@ export const CHECK_QUERY = z.strictObject({
   name: z.string().min(1, 'must not be empty').max(1000).optional().describe('What the report calls the file'),
   allow: licenses.describe('Accepts only these SPDX ids, separated by commas'),
   deny: licenses.describe('Refuses these SPDX ids, separated by commas'),
-  failOn: z
-    .string()
-    .transform(kindsIn)
-    .pipe(z.array(KIND))
-    .optional()
-    .describe(`Some of ${FINDING_KINDS.join(', ')}, separated by commas; or any, or none`),
+  failOn: z.string().transform(kindsIn).optional().describe(`What fails: ${KINDS_TO_GIVE}`),
   minSeverity: SEVERITY.optional().describe('Advisories below this do not fail'),
   maxAge: QUERY_DURATION.optional().describe(
     'Fails unless the packages were known to match the source this recently, such as 24h',
