@@ -50,7 +50,7 @@ async function run(ids: string[], flags: ResyncFlags): Promise<void> {
       ]),
       ...result.pages.map(describePage),
     ]),
-    ...(all || since ? [describeSpan(all ? 'everything' : `since ${since}`, result)] : []),
+    ...(all || since ? [describeSpan(all ? 'everything' : `everything since ${since}`, result)] : []),
   ]);
 }
 
